@@ -1,0 +1,1 @@
+"""Who someone is: users, organizations, roles and credentials."""

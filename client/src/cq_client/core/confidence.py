@@ -1,0 +1,49 @@
+"""How votes become a unit's confidence, and what the evidence says about showing it."""
+
+from __future__ import annotations
+
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from cq_client.core.types import Unit
+
+BASELINE = 0.5
+CONFIRMATION = 0.1
+FLAG = -0.15
+HOOK_MINIMUM = 0.3
+STALE_AFTER_DAYS = 365
+
+
+def replay(baseline: float, steps: Iterable[float]) -> float:
+    """Apply votes in order of arrival, staying within 0 to 1 at each step."""
+    confidence = baseline
+    for step in steps:
+        confidence = min(1.0, max(0.0, confidence + step))
+    # Rounded so that equal histories tie, and float noise never crosses a threshold.
+    return round(confidence, 10)
+
+
+def replay_by_standing(baseline: float, votes: Sequence[tuple[float, bool]]) -> float:
+    """Replay (step, voter has standing) pairs. Votes without standing weigh as one together, and hide nothing."""
+    newcomers = sum(not standing for _, standing in votes)
+    everyone = replay(baseline, (step if standing else step / newcomers for step, standing in votes))
+    established = replay(baseline, (step for step, standing in votes if standing))
+    return max(everyone, HOOK_MINIMUM) if established >= HOOK_MINIMUM else min(everyone, established)
+
+
+def is_stale(unit: Unit) -> bool:
+    """Long unconfirmed, or flagged stale since its last confirmation. Times are UTC text, which sorts by time."""
+    cutoff = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(time.time() - STALE_AFTER_DAYS * 86400))
+    confirmed = unit["last_confirmed"]
+    return confirmed < cutoff or any(
+        flag["reason"] == "stale" and flag["timestamp"] >= confirmed for flag in unit["flags"]
+    )
+
+
+def may_show_unasked(unit: Unit) -> bool:
+    """Whether a hook may put this unit in front of an agent that did not ask."""
+    unreviewed_commons = unit["tier"] == "public" and not unit["reviewed"]
+    return unit["confidence"] >= HOOK_MINIMUM and not unit["disputed"] and not unreviewed_commons

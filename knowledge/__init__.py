@@ -1,0 +1,1 @@
+"""What is known: spaces, units, revisions, votes, search and the change feed."""

@@ -1,0 +1,7 @@
+#!/usr/bin/env python3
+"""`cq-server`, from a clone."""
+
+from cq_site.manage import main
+
+if __name__ == "__main__":
+    main()

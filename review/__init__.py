@@ -1,0 +1,1 @@
+"""The only way into a shared space, and out of it."""

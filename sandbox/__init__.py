@@ -1,0 +1,1 @@
+"""The poisoning experiment, run against the real product."""
