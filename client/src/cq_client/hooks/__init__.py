@@ -1,0 +1,25 @@
+"""`cq hook HOST [EVENT]`: the host's event on stdin, the host's reply on stdout, and nothing on a miss."""
+
+import os
+import sys
+
+LARGEST_EVENT = 32_000_000  # bytes
+
+
+def main(argv: list[str]) -> int:
+    """Always 0: hosts show any other exit code to the user, and some block the agent on it."""
+    try:
+        # Bytes in and ASCII out, so the console's code page has no say.
+        payload = sys.stdin.buffer.read(LARGEST_EVENT)
+        from cq_client.hooks.events import read_event
+        from cq_client.hooks.respond import respond
+
+        event = read_event(payload, *argv[:2])
+        if event and (context := respond(event)):
+            os.write(1, event.reply(context).encode("ascii"))
+    except Exception:
+        if os.environ.get("CQ_HOOK_DEBUG"):
+            import traceback
+
+            traceback.print_exc()
+    return 0
