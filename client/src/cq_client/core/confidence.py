@@ -15,6 +15,7 @@ CONFIRMATION = 0.1
 FLAG = -0.15
 HOOK_MINIMUM = 0.3
 STALE_AFTER_DAYS = 365
+BUCKETS = {"0.0-0.3": 0.0, "0.3-0.5": 0.3, "0.5-0.7": 0.5, "0.7-1.0": 0.7}  # upstream's names, and where each begins
 
 
 def replay(baseline: float, steps: Iterable[float]) -> float:
@@ -32,6 +33,10 @@ def replay_by_standing(baseline: float, votes: Sequence[tuple[float, bool]]) -> 
     everyone = replay(baseline, (step if standing else step / newcomers for step, standing in votes))
     established = replay(baseline, (step for step, standing in votes if standing))
     return max(everyone, HOOK_MINIMUM) if established >= HOOK_MINIMUM else min(everyone, established)
+
+
+def bucket_of(confidence: float) -> str:
+    return max(name for name, start in BUCKETS.items() if confidence >= start)
 
 
 def is_stale(unit: Unit) -> bool:

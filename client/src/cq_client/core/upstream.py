@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from cq_client.core import limits
+from cq_client.core.errors import InvalidInputError
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
     from cq_client.core.types import Flag, Unit
-
-from cq_client.core import limits
-from cq_client.core.errors import InvalidInputError
 
 _AUTHORED = ("errors", "dead_ends", "repository")
 
