@@ -1,0 +1,1 @@
+"""The client's SQLite file: own units, the cache of each server, and the outbox."""

@@ -1,0 +1,1 @@
+"""Exchange with servers: the outbox goes up, the feed comes down."""
