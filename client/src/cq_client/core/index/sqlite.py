@@ -1,0 +1,52 @@
+"""The index in SQLite, for the client and the embedded server."""
+
+from __future__ import annotations
+
+import json
+
+from cq_client.core.index.layout import SCHEMA
+from cq_client.core.index.writing import UnitIndex
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from sqlite3 import Connection
+
+    from cq_client.core.index.protocols import Row
+
+_TYPES = {"int": "INTEGER", "float": "REAL", "text": "TEXT", "bytes": "BLOB", "clustered": "WITHOUT ROWID"}
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class SqliteDatabase:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def run(self, sql: str, *values: object) -> list[Row]:
+        cursor = self._connection.cursor()
+        cursor.row_factory = None
+        sql = sql.replace("IN ?", "IN (SELECT value FROM json_each(?))")
+        return cursor.execute(sql, [_to_json(value) if type(value) is list else value for value in values]).fetchall()
+
+    def insert(self, table: str, rows: Sequence[Row]) -> None:
+        self._connection.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * len(rows[0]))})", rows)
+
+    def update_postings(self, rows: Sequence[Row]) -> None:
+        self._connection.executemany("REPLACE INTO index_postings VALUES (?, ?, ?, ?)", rows)
+
+    def select_postings(self, columns: str, shelves: list[int], terms: list[str], ending: str = "") -> list[Row]:
+        return self.run(
+            f"SELECT {columns} FROM index_postings p"
+            f" WHERE block IN (SELECT block FROM index_blocks WHERE shelf IN ?) AND term IN ? {ending}",
+            shelves,
+            terms,
+        )
+
+
+class SqliteIndex(UnitIndex):
+    def __init__(self, connection: Connection) -> None:
+        super().__init__(SqliteDatabase(connection))
+
+    def create(self) -> None:
+        for statement in SCHEMA:
+            self._database.run(statement.format_map(_TYPES))

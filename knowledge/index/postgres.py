@@ -1,0 +1,63 @@
+"""The index in PostgreSQL."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from django.db.backends.base.base import BaseDatabaseWrapper
+from psycopg import Cursor
+
+from cq_client.core.index.layout import SCHEMA
+from cq_client.core.index.protocols import Row
+from cq_client.core.index.writing import UnitIndex
+
+# The "C" collation orders ids by code point, as Python and SQLite do.
+_TYPES = {"int": "bigint", "float": "float8", "text": 'text COLLATE "C"', "bytes": "bytea", "clustered": ""}
+_COLUMN_TYPES = {int: "bigint", float: "float8", str: "text", bytes: "bytea"}
+
+
+class PostgresDatabase:
+    def __init__(self, database: BaseDatabaseWrapper) -> None:
+        self._database = database
+
+    def run(self, sql: str, *values: object) -> list[Row]:
+        with self._cursor() as cursor:
+            cursor.execute(sql.replace("IN ?", "= ANY(?)").replace("?", "%s").encode(), values, binary=True)
+            return cursor.fetchall() if cursor.rownumber is not None else []
+
+    def insert(self, table: str, rows: Sequence[Row]) -> None:
+        with self._cursor() as cursor, cursor.copy(f"COPY {table} FROM STDIN (FORMAT BINARY)".encode()) as copy:
+            copy.set_types([_COLUMN_TYPES[type(value)] for value in rows[0]])
+            for row in rows:
+                copy.write_row(row)
+
+    def update_postings(self, rows: Sequence[Row]) -> None:
+        self.run(
+            "INSERT INTO index_postings SELECT * FROM unnest(%b::bigint[], %b::text[], %b::bigint[], %b::bytea[])"
+            " ON CONFLICT (block, term) DO UPDATE SET units = excluded.units, slots = excluded.slots",
+            *map(list, zip(*rows, strict=True)),
+        )
+
+    def select_postings(self, columns: str, shelves: list[int], terms: list[str], ending: str = "") -> list[Row]:
+        # LIMIT keeps the planner to one lookup for each pair, whatever its statistics say after a bulk import.
+        return self.run(
+            f"SELECT {columns} FROM index_blocks b, unnest(?::text[]) wanted,"
+            " LATERAL (SELECT * FROM index_postings WHERE block = b.block AND term = wanted LIMIT 1) p"
+            f" WHERE b.shelf IN ? {ending}",
+            terms,
+            shelves,
+        )
+
+    @contextmanager
+    def _cursor(self) -> Iterator[Cursor[Row]]:
+        """Django's own cursors bind values in the client, which rules out the binary format."""
+        with self._database.wrap_database_errors, Cursor(self._database.connection) as cursor:
+            yield cursor
+
+
+class PostgresIndex(UnitIndex):
+    def __init__(self, database: BaseDatabaseWrapper) -> None:
+        super().__init__(PostgresDatabase(database))
+
+    def create(self) -> None:
+        for statement in SCHEMA:
+            self._database.run(statement.format_map(_TYPES))
