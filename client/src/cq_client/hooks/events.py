@@ -41,7 +41,8 @@ class Event:
         session = first_text(fields, "conversation_id", "session_id", "sessionId")
         # A subagent does not see what its parent was told, so it is a conversation of its own.
         self.conversation = (session or self.folder) + first_text(fields, "agent_id")
-        self.call = first_text(fields, "tool_use_id")
+        # Copilot CLI and Gemini CLI give a call no id, but a time.
+        self.call = first_text(fields, "tool_use_id") or str(fields.get("timestamp") or os.urandom(8))
         self.kind = self.command = self.output = ""
         self.files: list[str] = []
         self.exit_code: int | None = None

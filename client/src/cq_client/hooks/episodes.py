@@ -1,0 +1,74 @@
+"""Follows an agent's steps from a command's failure to the run in which it passes."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from cq_client.hooks.commands import Call
+    from cq_client.hooks.steps import Step
+
+PATIENCE = 50  # steps after a command's last failure, beyond which its passing says nothing about the fix
+LONGEST_EPISODE = 400
+
+
+class Episode:
+    """`steps` runs from the first failure to the pass; `failures` are the places in it where that command failed."""
+
+    def __init__(self, step: Step, culprit: Call) -> None:
+        self.steps = [step]
+        self.failures = [0]
+        self.culprit = culprit
+
+    @property
+    def last_failure(self) -> Step:
+        return self.steps[self.failures[-1]]
+
+    @property
+    def tips(self) -> list[Step]:
+        return [self.steps[place] for place in self.failures if self.steps[place].tip]
+
+    def is_forgotten(self) -> bool:
+        return len(self.steps) - self.failures[-1] > PATIENCE or len(self.steps) > LONGEST_EPISODE
+
+    def is_failed_again_by(self, culprit: Call) -> bool:
+        error = self.last_failure.error
+        return culprit.proves(self.culprit, error) or self.culprit.proves(culprit, error)
+
+    def is_passed_by(self, step: Step) -> bool:
+        calls = step.command.calls if self.culprit.only_looks() else step.command.work
+        return any(call.proves(self.culprit, self.last_failure.error) for call in calls)
+
+
+def solved_episodes(steps: Iterable[Step]) -> Iterator[Episode]:
+    """Each episode as it ends in a pass. Only unsolved recent ones are held, so memory stays flat."""
+    unsolved: list[Episode] = []
+    for step in _once_each(steps):
+        unsolved = [episode for episode in unsolved if not episode.is_forgotten()]
+        for episode in unsolved:
+            episode.steps.append(step)
+        if step.kind == "passed":
+            for episode in [episode for episode in unsolved if episode.is_passed_by(step)]:
+                unsolved.remove(episode)
+                yield episode
+        elif step.kind == "failed" and (culprit := step.command.culprit(step.error)):
+            if earlier := next((episode for episode in unsolved if episode.is_failed_again_by(culprit)), None):
+                earlier.failures.append(len(earlier.steps) - 1)
+                earlier.culprit = culprit
+            else:
+                unsolved.append(Episode(step, culprit))
+
+
+def _once_each(steps: Iterable[Step]) -> Iterator[Step]:
+    """A call is reported twice where a host runs two hosts' hooks, or logs it in two forms."""
+    recent: dict[tuple[str, str, str], Step] = {}
+    for step in steps:
+        key = (step.call, step.kind, step.text)
+        if step.call and key in recent:
+            recent[key].tip = recent[key].tip or step.tip
+            continue
+        recent[key] = step
+        if len(recent) > PATIENCE:
+            del recent[next(iter(recent))]
+        yield step
