@@ -1,4 +1,4 @@
-"""`cq hook HOST [EVENT]`: the host's event on stdin, the host's reply on stdout, and nothing on a miss."""
+"""`cq hook HOST [EVENT] [--home DIR]`: the host's event on stdin, the host's reply on stdout, and nothing on a miss."""
 
 import os
 import sys
@@ -9,6 +9,8 @@ LARGEST_EVENT = 32_000_000  # bytes
 def main(argv: list[str]) -> int:
     """Always 0: hosts show any other exit code to the user, and some block the agent on it."""
     try:
+        if argv[-2:-1] == ["--home"]:  # editors do not pass on the shell's variables
+            argv, os.environ["CQ_HOME"] = argv[:-2], argv[-1]
         # Bytes in and ASCII out, so the console's code page has no say.
         payload = sys.stdin.buffer.read(LARGEST_EVENT)
         from cq_client.hooks.events import read_event

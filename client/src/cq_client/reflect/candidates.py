@@ -10,6 +10,7 @@ from typing import TypedDict
 
 from cq_client.core import limits
 from cq_client.core.errors import InvalidInputError
+from cq_client.core.render import one_line
 from cq_client.core.search.find import match_failure
 from cq_client.core.search.query import storable
 from cq_client.hooks.episodes import Episode, solved_episodes
@@ -185,18 +186,12 @@ def _describe(step: Step, room: int) -> str:
     if not step.change or re.search(r"(?i)(?:^|/)\.env|\.env$|secret|credential|\.(?:pem|key|netrc|pgpass)$", path):
         return f"edited {path}"
     lines = clean(storable(step.change)).split("\n")
-    removed = _shorten(" ".join(line[1:] for line in lines if line.startswith("-")), room // 3)
-    added = _shorten(" ".join(line[1:] for line in lines if line.startswith("+")), room - len(removed))
+    removed = one_line(" ".join(line[1:] for line in lines if line.startswith("-")), room // 3)
+    added = one_line(" ".join(line[1:] for line in lines if line.startswith("+")), room - len(removed))
     if removed and added:
         return f"edited {path}: replaced `{removed}` with `{added}`"
     return f"edited {path}: " + (f"added `{added}`" if added else f"removed `{removed}`")
 
 
 def _compact(text: str, room: int) -> str:
-    return _shorten(clean(storable(text)), room)
-
-
-def _shorten(text: str, room: int) -> str:
-    """One printable line."""
-    line = "".join(filter(str.isprintable, " ".join(text.split())[: room + 1]))
-    return line if len(line) <= room else line[: room - 1] + "…"
+    return one_line(clean(storable(text)), room)
