@@ -1,0 +1,1 @@
+"""The commands `install`, `uninstall`, `doctor` and `prompt`."""

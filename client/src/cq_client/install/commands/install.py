@@ -1,0 +1,35 @@
+"""`cq install`: set cq up in coding agents."""
+
+import argparse
+
+from cq_client.core.errors import InvalidInputError
+from cq_client.install.commands import uninstall
+from cq_client.install.commands.each_host import add_host_arguments, carry_out
+from cq_client.install.hosts import all_hosts
+from cq_client.install.installer import Plan, is_on_machine, named
+from cq_client.install.launcher import Launcher
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_host_arguments(parser, default="those found on this machine")
+    parser.add_argument("--uninstall", action="store_true", help="the same as `cq uninstall`")
+    parser.add_argument("--project", help=argparse.SUPPRESS)  # upstream's; none of its hosts takes it either
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.project:
+        raise InvalidInputError("--project", "cq installs for the user; a `.cq-disabled` file opts a project out")
+    if args.uninstall:
+        return uninstall.run(args)
+    known = all_hosts(Launcher.current())
+    names = args.hosts + args.target
+    hosts = named(names, known) if names else list(filter(is_on_machine, known))
+    if not hosts:
+        print(f"No coding agent was found. Run `cq install HOST` for one of {', '.join(host.name for host in known)}.")
+    changed = carry_out(hosts, Plan.to_install, args.dry_run)
+    if any(changed.values()):
+        print("Restart the agent to load cq. `cq doctor` checks the setup.")
+    for host in hosts:
+        if host.next_step and changed.get(host.name):
+            print(host.next_step)
+    return int(len(changed) < len(hosts))
