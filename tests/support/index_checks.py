@@ -7,6 +7,7 @@ from unittest import mock
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
+from cq_client.core import limits
 from cq_client.core.index import layout, ranking
 from cq_client.core.search.query import Query
 from cq_client.core.search.terms import index_terms
@@ -171,3 +172,29 @@ def check_history(index, seed, size, confidences, tag_count, block_slots, step):
         finally:
             for shelf in SHELVES:
                 index.clear(shelf)
+
+
+def check_awkward_text(index):
+    """Tags and words at their size limits, or that look like SQL, JSON or the index's own facets."""
+    rng = random.Random(0)
+    tags = ["unit:", "repository:", "domains:0", "a\nb", "\\", "{a,b}", "NULL", "1", "'); --", "%b", "IN ?", "\x01"]
+
+    def wide(length):
+        return "".join(chr(rng.randrange(0x20000, 0x2A000)) for _ in range(length))
+
+    units = {key: make_unit(domains=[tag]) for key, tag in enumerate(tags)}
+    units[99] = longest = make_unit(
+        domains=[wide(limits.TAG) for _ in range(limits.TAGS)],
+        pattern=wide(limits.PATTERN),
+        repository=wide(limits.REPOSITORY),
+        detail=wide(limits.DETAIL),
+        action="".join(rng.choices("абвгдежзиклмнопрстуф", k=limits.ACTION)),
+        errors=["".join(rng.choices("abcdef0123456789", k=limits.ERROR))],
+    )
+    for entry in [(key, 1, unit) for key, unit in units.items()] * 2:
+        index.add([entry])
+    view = index.view([1], lambda keys: {key: units[key] for key in keys}, longest["repository"])
+    for unit in units.values():
+        assert view.by_tags(Query(domains=unit["domains"], pattern=unit["pattern"])) == [unit]
+    assert view.with_terms(index_terms(longest), 5) == [longest]
+    assert view.by_tags(Query(domains=["\0", "\ud83d", "x" * 100_000])) == []

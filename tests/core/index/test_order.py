@@ -6,7 +6,7 @@ from cq_client.core.index.sqlite import SqliteIndex
 from tests.support.index_checks import check_history, histories, seeded
 
 
-@settings(seeded, max_examples=120)
+@settings(seeded, max_examples=300)
 @given(histories)
 def test_every_read_equals_the_reference(history):
     index = SqliteIndex(sqlite3.connect(":memory:"))

@@ -11,7 +11,7 @@ from cq_client.core.index.relevance import DOMAIN_COUNT_BITS, EVERY_UNIT, LIMITE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
 
     from cq_client.core.index.protocols import Database, Load
     from cq_client.core.index.ranking import Group, Ranked
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from cq_client.core.types import Unit
 
 RAREST_TERMS = 48  # commoner ones than these change little but the time
+MOST_SPARE_KEYS = 500  # asked of the store beyond those needed, as it keeps leaving keys out
 
 
 class View:
@@ -56,7 +57,9 @@ class View:
         for shelf, sets in self._sets(domains.union(*context, DOMAIN_COUNT_BITS) if domains else ()).items():
             groups = _relevance_groups(self._in_scope(_union(sets, domains), sets), sets, domains, context)
             rankings.append(ShelfRanking(self._database, shelf, groups, score_of))
-        return self._best(rankings, query.limit)
+        return self._best(
+            rankings, query.limit, lambda unit: any(domain.lower() in query.domains for domain in unit["domains"])
+        )
 
     def _sets(self, terms: Iterable[str]) -> dict[int, dict[str, int]]:
         """For each shelf, the set of slots under each of `terms` and of the facets that decide scope."""
@@ -76,23 +79,23 @@ class View:
             elsewhere ^= sets.get(LIMITED + self._repository, 0)
         return slots ^ (slots & elsewhere)
 
-    def _best(self, rankings: list[ShelfRanking], limit: int) -> list[Unit]:
+    def _best(self, rankings: list[ShelfRanking], limit: int, fits: Callable[[Unit], bool] = bool) -> list[Unit]:
         """Load units in ranked order until there are `limit` that the store is willing to show."""
         ranked = _merged([iter(ranking) for ranking in rankings])
-        units: list[Unit] = []
-        refused = 0
+        units: dict[int, Unit] = {}
+        tried = 0
         while len(units) < limit:
-            keys = [key for _, _, key in islice(ranked, limit - len(units) + min(refused, 500))]
+            spare = min(tried - len(units), MOST_SPARE_KEYS)
+            keys = [key for _, _, key in islice(ranked, limit - len(units) + spare)]
             if not keys:
                 break
+            tried += len(keys)
             loaded = self._load(keys)
-            # Scope is checked again because another transaction may have given a slot to a new unit meanwhile.
-            shown = [
-                loaded[key] for key in keys if key in loaded and loaded[key]["repository"] in ("", self._repository)
-            ]
-            units += shown
-            refused += len(keys) - len(shown)
-        return units[:limit]
+            for key in keys:
+                # Checked again, because another transaction may have given the slot to a new unit meanwhile.
+                if (unit := loaded.get(key)) and unit["repository"] in ("", self._repository) and fits(unit):
+                    units[key] = unit
+        return list(units.values())[:limit]
 
 
 def _weight_then_confidence(weight: float, confidence: float) -> float:
