@@ -1,10 +1,10 @@
 """The one installer that all hosts share."""
 
 import os
-import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from shutil import which
 
 from cq_client.core.errors import InvalidInputError
 from cq_client.install.changes import Change, Changes, UneditableFileError
@@ -64,7 +64,7 @@ def named(names: Iterable[str], hosts: list[Host]) -> list[Host]:
 
 
 def is_on_machine(host: Host) -> bool:
-    return any(map(os.path.isdir, host.folders)) or shutil.which(host.name) is not None
+    return any(map(os.path.isdir, host.folders)) or which(host.name) is not None
 
 
 def has_cq(host: Host) -> bool:

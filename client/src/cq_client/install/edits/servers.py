@@ -68,7 +68,7 @@ class TomlServer:
         # tomlkit would delete the comments after a table along with it, so the values and the headers go separately.
         document: Any = tomlkit.parse(text)
         _clear_values(document[_TABLE], "cq")
-        text = _OUR_HEADER.sub("", tomlkit.dumps(document))
+        text = _OUR_HEADER.sub(_drop_header, tomlkit.dumps(document))
         changes.write(self.path, text if text or receipt.found_empty(self.path) or self.path.is_symlink() else None)
 
     def _entry(self, text: str) -> dict[str, Any] | None:
@@ -87,6 +87,14 @@ def _clear_values(table: Any, key: str) -> None:
             _clear_values(table[key], name)
     else:
         del table[key]
+
+
+def _drop_header(match: re.Match[str]) -> str:
+    try:
+        tomllib.loads(match.string[: match.start()])
+    except tomllib.TOMLDecodeError:  # the line is inside a long string
+        return match[0]
+    return ""
 
 
 def _refuse_remote(path: Path, entry: dict[str, Any]) -> None:
