@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-    from cq_client.hooks.commands import Call
+    from cq_client.hooks.calls import Call
     from cq_client.hooks.steps import Step
 
 PATIENCE = 50  # steps after a command's last failure, beyond which its passing says nothing about the fix
@@ -38,7 +38,17 @@ class Episode:
 
     def is_passed_by(self, step: Step) -> bool:
         calls = step.command.calls if self.culprit.only_looks() else step.command.work
-        return any(call.proves(self.culprit, self.last_failure.error) for call in calls)
+        if not any(call.proves(self.culprit, self.last_failure.error) for call in calls):
+            return False
+        # Where nothing has changed, `make | grep name` is a closer look at the failure, though it shows none.
+        is_filtered = any(call.program in ("grep", "rg", "head", "tail", "wc") for call in step.command.calls)
+        changed = any(other.has_effect() for other in self.steps[self.failures[-1] + 1 : -1])
+        return (
+            changed
+            or not is_filtered
+            or step.is_reworded_from(self.last_failure)
+            or step.text == self.last_failure.text
+        )
 
 
 def solved_episodes(steps: Iterable[Step]) -> Iterator[Episode]:

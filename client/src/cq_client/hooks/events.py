@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import time
 
 from cq_client.hooks import results
 from cq_client.hooks.results import first_text, mapping
@@ -40,7 +41,7 @@ class Event:
         self.folder = first_text(fields, "cwd") or roots or os.getcwd()
         session = first_text(fields, "conversation_id", "session_id", "sessionId")
         # A subagent does not see what its parent was told, so it is a conversation of its own.
-        self.conversation = (session or self.folder) + first_text(fields, "agent_id")
+        self.conversation = (session or self.folder + time.strftime("%Y-%m-%d")) + first_text(fields, "agent_id")
         # Copilot CLI and Gemini CLI give a call no id, but a time.
         self.call = first_text(fields, "tool_use_id") or str(fields.get("timestamp") or os.urandom(8))
         self.kind = self.command = self.output = ""

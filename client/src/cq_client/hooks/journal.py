@@ -13,6 +13,7 @@ import zlib
 
 from cq_client.home import home_folder
 from cq_client.hooks.results import mapping
+from cq_client.project import project_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,15 +37,19 @@ class Journal:
     def of(cls, conversation: str) -> Journal:
         return cls(_path("conversations", digest(conversation)))
 
-    def begin(self, project: str) -> None:
+    def begin(self, folder: str, host: str) -> None:
         """Make the folder, once there is something to record."""
         if not os.path.isdir(self.folder):
             _make_private(self.folder)
-            self.claim(f"project-{_project_name(project)}")
+            self.claim(f"project-{_project_name(folder)}")
+            self.claim(f"host-{digest(host)}")
             prune()
 
     def is_about(self, project: str) -> bool:
         return self.has(f"project-{_project_name(project)}")
+
+    def is_from(self, host: str) -> bool:
+        return self.has(f"host-{digest(host)}")
 
     def has(self, name: str) -> bool:
         return os.path.exists(os.path.join(self.folder, name))
@@ -75,7 +80,10 @@ class Journal:
     def append(self, step: dict[str, Any]) -> None:
         # The line break comes first, so that a line torn by a killed hook spoils no other.
         if _write(self.steps_path, os.O_APPEND, "\n" + json.dumps(step)) > STEPS_BYTES:
-            os.replace(self.steps_path, self.steps_path + ".old")
+            try:
+                os.replace(self.steps_path, self.steps_path + ".old")
+            except OSError:
+                return  # another hook has just moved it, or is reading it
 
     def steps(self, last: int | None = None) -> list[dict[str, Any]]:
         lines = _read(self.steps_path).splitlines()
@@ -149,7 +157,7 @@ def _day(days_ago: int = 0) -> str:
 
 
 def _project_name(folder: str) -> str:
-    return digest(os.path.realpath(folder))
+    return digest(project_root(os.path.realpath(folder)))
 
 
 def _path(*names: str) -> str:

@@ -56,11 +56,12 @@ def _after_run(event: Event, journal: Journal) -> str:
     if failed or match:
         step = Step.of_run(command, event.output, True, _call(event))
         step.tip = match.unit["id"] if match else ""
-        return _after_failure(event, journal, step, match)
+        if match or command.culprit(step.error):
+            return _after_failure(event, journal, step, match)
     if not _has_recent_failure(journal):
         return ""
-    journal.append(Step.of_run(command, "", False, _call(event)).record())
-    if not command.work:
+    journal.append(Step("look" if failed else "passed", event.command, call=_call(event)).record())
+    if failed or not command.work:
         return ""
     steps = [Step.of_record(record) for record in journal.steps(last=3 * PATIENCE)]
     ended = (episode for episode in solved_episodes(steps) if episode.steps[-1].call == _call(event))
@@ -69,7 +70,7 @@ def _after_run(event: Event, journal: Journal) -> str:
 
 def _after_failure(event: Event, journal: Journal, step: Step, match: Match | None) -> str:
     try:
-        journal.begin(event.folder)
+        journal.begin(event.folder, event.host)
         journal.append(step.record())
         if not (match and journal.claim_tip(step.tip)):
             return ""

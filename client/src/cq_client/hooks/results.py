@@ -43,7 +43,7 @@ _UNFINISHED_STARTS = (
     *("The user doesn't want to", "[Request interrupted", "Permission to use ", "Permission for this ", "Interrupted"),
     *("<tool_use_error>", "Claude requested permissions", "This command requires approval", "Tool execution was"),
     *("Command running in background", "Command timed out", "command timed out", "Command was cancelled"),
-    *("exec command rejected", "aborted by user", "PreToolUse:", "Hook PreToolUse", "User rejected"),
+    *("exec command rejected", "aborted by user", "PreToolUse:", "Hook PreToolUse", "User rejected", "User declined"),
 )
 _UNFINISHED_ENDS = ("Command aborted", "[Request interrupted by user for tool use]")
 _INTERRUPTED_CODES = (130, 143, -1)

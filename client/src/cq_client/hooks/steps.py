@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
+
 from cq_client.core.search.failure import failure_excerpt, states_failure
-from cq_client.hooks.commands import Command
+from cq_client.hooks.commands import Command, without_documents
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-LONGEST_TEXT = 300
+LONGEST_TEXT = 1000
 
 
 class Step:
@@ -37,11 +39,22 @@ class Step:
         return cls(*(str(record.get(name, "")) for name in ("kind", "text", "error", "call", "tip")))
 
     def record(self) -> dict[str, str]:
-        """What may be stored. Of a command that only looked around, nothing is."""
+        """What may be stored. Of a command that only looked around nothing is, nor the text of a here-document."""
         if self.kind == "look" or (self.kind == "passed" and not self.command.work):
             return {"kind": "look", "call": self.call}
-        text = clean(self.text)[:LONGEST_TEXT]
+        text = clean(without_documents(self.text))[:LONGEST_TEXT]
         return {"kind": self.kind, "text": text, "error": self.error, "call": self.call, "tip": self.tip}
+
+    def has_effect(self) -> bool:
+        """Whether it could have made a difference to a later command."""
+        if self.kind in ("passed", "failed"):
+            return not all(call.only_checks() for call in self.command.work)
+        return self.kind == "edit"
+
+    def is_reworded_from(self, failed: Step) -> bool:
+        from cq_client.hooks.wording import is_reworded  # late: rarely needed by the hook
+
+        return is_reworded(failed.command, self.command, failed.error)
 
     @property
     def command(self) -> Command:
@@ -55,6 +68,12 @@ def has_failed(command: Command, output: str, exit_code: int | None) -> bool:
         # `make | grep error` exits 1 when all is well.
         filtered = command.hides_exit_code and any(call.program in ("grep", "rg") for call in command.calls[-1:])
         return bool(output.strip()) or not filtered
+    if "$?" in command.line or "PIPESTATUS" in command.line:  # `make; echo "exit: $?"`
+        echoed = re.findall(
+            r"(?im)^\W{0,9}(?:\w+[ _-])?(?:exit|rc|status)(?:[ _]?(?:code|status))?\W{1,3}(\d+)\W*$", output[-2000:]
+        )
+        if echoed and echoed[-1] != "0":
+            return True
     return bool(command.work) and (exit_code is None or command.hides_exit_code) and states_failure(output)
 
 

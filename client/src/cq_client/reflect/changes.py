@@ -6,7 +6,7 @@ from typing import Any
 
 from cq_client.hooks.results import first_text, mapping, text_of
 
-LARGEST = 100_000  # characters; a rewrite of more than this is no fix to quote
+LARGEST = 20_000  # characters; a rewrite of more than this is no fix to quote
 
 
 def describe_change(path: str, arguments: dict[str, Any]) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections.abc import Iterator
@@ -10,29 +9,23 @@ from pathlib import Path
 
 from cq_client.hooks.journal import Journal, journals
 from cq_client.hooks.results import first_text, mapping
+from cq_client.project import project_root
 
-SAME_MOMENT = 120  # seconds by which a transcript may lag behind the hook's record of the same conversation
+_HOSTS_WITH_TRANSCRIPTS = ("claude", "codex", "pi")
 
 
-def latest_conversation(project: Path) -> list[Path]:
-    """The files of the project's latest conversation, its subagents' included."""
-    for folder in _up_to_repository_root(project):
-        transcript = next(_transcripts(folder), None)
-        journal = next((journal for journal in journals() if journal.is_about(str(folder))), None)
-        if journal and not (transcript and transcript.stat().st_mtime + SAME_MOMENT >= journal.changed_at()):
+def latest_conversation(folder: Path) -> list[Path]:
+    """The files of the latest conversation in the project around `folder`, its subagents' included."""
+    transcript = next(_transcripts(folder), None)
+    for journal in _journals(folder, besides_transcripts=bool(transcript)):
+        if not transcript or journal.changed_at() > transcript.stat().st_mtime:
             return [Path(journal.steps_path)]
-        if transcript:
-            return _with_subagents(transcript)
-    return []
+    return _with_subagents(transcript) if transcript else []
 
 
-def all_conversations(project: Path) -> list[Path]:
-    """Every conversation held in the project. One that is both a transcript and a journal is read in both."""
-    files: list[Path] = []
-    for folder in _up_to_repository_root(project):
-        files += (file for transcript in _transcripts(folder) for file in _with_subagents(transcript))
-        files += (Path(journal.steps_path) for journal in journals() if journal.is_about(str(folder)))
-    return files
+def all_conversations(folder: Path) -> list[Path]:
+    files = [file for transcript in _transcripts(folder) for file in _with_subagents(transcript)]
+    return files + [Path(journal.steps_path) for journal in _journals(folder, besides_transcripts=bool(files))]
 
 
 def journal_at(file: Path) -> Journal | None:
@@ -57,31 +50,34 @@ def _roots() -> tuple[Path, Path, Path]:
     )
 
 
+def _journals(folder: Path, besides_transcripts: bool) -> Iterator[Journal]:
+    """A transcript tells more than the journal of the same conversation."""
+    for journal in journals():
+        is_transcribed = besides_transcripts and any(map(journal.is_from, _HOSTS_WITH_TRANSCRIPTS))
+        if journal.is_about(str(folder)) and not is_transcribed:
+            yield journal
+
+
 def _transcripts(folder: Path) -> Iterator[Path]:
-    """The transcripts of conversations that were started in this folder, the latest first."""
+    """The transcripts of conversations that were started in the project, the latest first."""
+    project = project_root(os.path.realpath(folder))
     claude, codex, pi = _roots()
-    named = set((claude / re.sub(r"[^A-Za-z0-9]", "-", str(folder))).glob("*.jsonl"))
-    files = filter(Path.is_file, [*named, *codex.glob("**/rollout-*.jsonl"), *pi.glob("*/*.jsonl")])
-    for file in sorted(files, key=lambda file: -file.stat().st_mtime):
-        if file in named or _started_in(file) == str(folder):
+    name = re.sub(r"[^A-Za-z0-9]", "-", project)
+    found = [*claude.glob(f"{name[:200]}*/*.jsonl"), *codex.glob("**/rollout-*.jsonl"), *pi.glob("*/*.jsonl")]
+    for file in sorted(filter(Path.is_file, found), key=lambda file: -file.stat().st_mtime):
+        if file.parent.name == name or _project_of(file) == project:
             yield file
 
 
-def _started_in(transcript: Path) -> str:
+def _project_of(transcript: Path) -> str:
     with transcript.open("rb") as file:
-        try:
-            header = mapping(json.loads(file.readline(1_000_000)))
-        except (ValueError, RecursionError):
-            return ""
-    folder = first_text(mapping(header.get("payload")) or header, "cwd")
-    return os.path.realpath(folder) if folder and "\0" not in folder else ""
+        for _ in range(20):
+            record = mapping(file.readline(1_000_000).decode("utf-8-sig", "replace"))
+            folder = first_text(mapping(record.get("payload")) or record, "cwd")
+            if folder and folder.isprintable():
+                return project_root(os.path.realpath(folder))
+    return ""
 
 
 def _with_subagents(transcript: Path) -> list[Path]:
     return [transcript, *sorted(transcript.with_suffix("").glob("subagents/*.jsonl"))]
-
-
-def _up_to_repository_root(folder: Path) -> list[Path]:
-    folders = [folder, *folder.parents]
-    root = next((place for place, above in enumerate(folders) if (above / ".git").exists()), 0)
-    return folders[: root + 1]

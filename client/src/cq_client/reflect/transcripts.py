@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 
 from cq_client.core.errors import InvalidInputError
 from cq_client.core.render import TIP_MARK
+from cq_client.core.search.failure import states_failure
 from cq_client.hooks import results
 from cq_client.hooks.commands import Command
 from cq_client.hooks.respond import REMINDER_MARK
@@ -59,11 +60,11 @@ class _Reader:
         if payload:
             yield from self._codex(payload)
         elif message := mapping(record.get("message")):
-            yield from self._message(message, mapping(record.get("toolUseResult")))
+            yield from self._message(message, record)
         elif attachment := mapping(record.get("attachment")):
             self._notice_tip(first_text(attachment, "content", "stdout"))
 
-    def _message(self, message: Record, details: Record) -> Iterator[Step]:
+    def _message(self, message: Record, record: Record) -> Iterator[Step]:
         content = message.get("content")
         if message.get("role") == "toolResult":  # pi
             yield from self._result(first_text(message, "toolCallId"), text_of(content), bool(message.get("isError")))
@@ -73,7 +74,7 @@ class _Reader:
             kind = block.get("type")
             if kind in ("tool_use", "toolCall"):
                 self._call(first_text(block, "id"), block, block.get("input") or block.get("arguments"))
-            elif kind == "tool_result" and not (details.get("interrupted") or details.get("backgroundTaskId")):
+            elif kind == "tool_result" and _has_run(block, record):
                 output = text_of(block.get("content"))
                 yield from self._result(first_text(block, "tool_use_id"), output, bool(block.get("is_error")))
             elif kind == "text":
@@ -137,7 +138,6 @@ class _Reader:
     def _call(self, call: str, block: Record, given: object) -> None:
         tool = first_text(block, "name").lower()
         _remember(self.pending, call, (tool, mapping(given) or {"input": given}, self.said))
-        self.said = ""
 
     def _result(self, call: str, text: str, is_error: bool | None, exit_code: int | None = None) -> Iterator[Step]:
         """`is_error` is None where the host does not say."""
@@ -163,13 +163,24 @@ class _Reader:
             step = Step.of_run(command, output, has_failed(command, output, exit_code), call)
             step.note = said
             if step.kind == "failed":
-                self.last_failure = step
+                self.last_failure, self.said = step, ""
             yield step
 
     def _edit(self, call: str, path: str, arguments: Record, said: str) -> Step:
         step = Step("edit", path.removeprefix(self.folder.rstrip("/") + "/") if self.folder else path, call=call)
         step.change, step.note = describe_change(path, arguments), said
         return step
+
+
+def _has_run(result: Record, record: Record) -> bool:
+    """Claude Code marks refusals as errors too, in any words. Since version 2.1 a real failure has an exit code."""
+    details = mapping(record.get("toolUseResult"))
+    if details.get("interrupted") or details.get("backgroundTaskId") or record.get("toolDenialKind"):
+        return False
+    if not (result.get("is_error") and first_text(record, "version") >= "2.1"):
+        return True
+    output = text_of(result.get("content"))
+    return "Exit code" in output[:20] or states_failure(output)
 
 
 def _without_our_words(output: str) -> str:
