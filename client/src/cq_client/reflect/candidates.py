@@ -45,7 +45,7 @@ def new_candidates(files: Iterable[Path], project: Path) -> list[Candidate]:
     repository = repository_of(str(project))
     index = open_index(repository) if found else None
     return [
-        _candidate(solved)
+        candidate_of(solved)
         for solved in _costliest(found.values())
         if not (index and match_failure(index, solved.failure.error, repository, solved.failure.text))
     ]
@@ -66,7 +66,7 @@ def _costliest(found: Iterable[Solved]) -> list[Solved]:
     return sorted(found, key=lambda solved: -solved.effort)[:MOST_CANDIDATES]
 
 
-def _candidate(solved: Solved) -> Candidate:
+def candidate_of(solved: Solved) -> Candidate:
     reworded = [solved.passed] if solved.is_reworded else []
     fixes = [_describe(step, 400) for step in solved.fixes]
     fixes += (f"ran it as `{_compact(step.text, 300)}`" for step in reworded)
