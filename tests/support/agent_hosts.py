@@ -8,6 +8,17 @@ Run = namedtuple("Run", "command output code", defaults=("", 0))
 Edit = namedtuple("Edit", "path old new", defaults=("old", "new"))
 Say = namedtuple("Say", "text")
 
+OPENSSL = (
+    "Error: error:0308010C:digital envelope routines::unsupported\n    at new Hash (node:internal/crypto/hash:71:19)"
+)
+OPENSSL_UNIT = {
+    "summary": "Webpack 4 fails on Node 17 and later",
+    "detail": "OpenSSL 3 dropped the MD4 hash that it uses.",
+    "action": "Set NODE_OPTIONS=--openssl-legacy-provider.",
+    "domains": ["webpack"],
+    "error": OPENSSL,
+}
+
 _calls = count()
 
 
@@ -120,9 +131,13 @@ def _codex_run(run, style):
             "shell", {"command": argv}, json.dumps({"output": run.output, "metadata": {"exit_code": run.code}})
         ),
         "shell_command": exchange(
-            "shell_command", {"command": run.command}, f"Exit code: {run.code}\nWall time: 1 seconds\nOutput:\n{run.output}"
+            "shell_command",
+            {"command": run.command},
+            f"Exit code: {run.code}\nWall time: 1 seconds\nOutput:\n{run.output}",
         ),
-        "polled": exchange("exec_command", {"cmd": run.command}, framed("Process running with session ID 7", run.output))
+        "polled": exchange(
+            "exec_command", {"cmd": run.command}, framed("Process running with session ID 7", run.output)
+        )
         + exchange("write_stdin", {"session_id": 7, "chars": ""}, framed(exited, "")),
         "both": [direct[0], {"type": "exec_command_end", **item}, direct[1]],
         "item": [{"type": "item_completed", "item": {"type": "CommandExecution", "id": f"i{next(_calls)}", **item}}],

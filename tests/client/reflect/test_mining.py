@@ -62,7 +62,7 @@ def test_every_format_gives_the_same_candidate(host):
         ("cargo test sum", "cargo test"),
         ("python manage.py test shop.tests.Sum", "python manage.py test"),
         ("python manage.py test shop.tests.Sum", "python manage.py test shop"),
-        ('git commit -m "Add sums"', "git add . && git commit -m \"$(cat <<'EOF'\nIt's \"done\"; see a|b\nEOF\n)\""),
+        ('git commit -m "Add sums"', 'git add . && git commit -m "$(cat <<\'EOF\'\nIt\'s "done"; see a|b\nEOF\n)"'),
         ("python - <<'EOF'\nimport a\nEOF", "python - <<'EOF'\nimport a\nEOF"),
         ("timeout 60 make -j4 check", "bash -c 'make check'"),
         ("docker-compose up -d", "docker compose up -d"),
@@ -166,7 +166,13 @@ def test_a_missing_tool_is_a_lesson():
 
 
 def test_each_error_of_a_chain_gets_its_own_fix():
-    actions = [Run("make", MISSING, 1), Run("pip install pyyaml"), Run("make", OPENSSL, 1), Run("nvm use 16"), Run("make")]
+    actions = [
+        Run("make", MISSING, 1),
+        Run("pip install pyyaml"),
+        Run("make", OPENSSL, 1),
+        Run("nvm use 16"),
+        Run("make"),
+    ]
     assert [(found["error"], found["resolution"], found["dead_ends"]) for found in mine(claude(actions))] == [
         (MISSING, "ran `pip install pyyaml`; then ran `nvm use 16`", []),
         (OPENSSL, "ran `nvm use 16`", []),
