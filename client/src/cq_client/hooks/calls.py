@@ -101,7 +101,7 @@ class Call:
             return option not in self.arguments and self.only_checks()
         if option.startswith("--") and word != failed.subcommand and not self.only_checks():
             return True
-        if any(_contains(path, word) for path in self.operands):
+        if any(_contains(path, word) or _contains(word, path) for path in self.operands):  # a part must be named
             return True
         return (
             self.only_checks()
@@ -131,6 +131,8 @@ def _launched(words: list[str]) -> tuple[str, list[str]]:
             break
     program, *arguments = words[start:] or [""]
     program = program_name(program)
+    if program in ("python", "node", "ruby") and arguments and _is_path(arguments[0]) and arguments[0][0] != "-":
+        return program_name(arguments[0]), arguments[1:]
     if program == "docker-compose":
         return "docker", ["compose", *arguments]
     if program == "npm" and arguments[:1] in (["run"], ["i"], ["add"]):
