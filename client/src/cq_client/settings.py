@@ -32,6 +32,10 @@ class Settings(NamedTuple):
     def servers(self) -> tuple[Server, ...]:
         return (self.team, *self.followed) if self.team else self.followed
 
+    def server_at(self, url: str) -> Server:
+        """With its key, if it is still configured."""
+        return next((server for server in self.servers if server.url == url), Server(url))
+
 
 def load(
     home: str | None = None, addr: str | None = None, api_key: str | None = None, timeout: float | str | None = None
@@ -58,6 +62,10 @@ def save_server(url: str, key: str = "", *, team: bool, home: str | None = None)
             saved["team"] = server.url
         saved["servers"][server.url] = server.key
     return server
+
+
+def saved_key(url: str) -> str:
+    return str(_read(home_folder())["servers"].get(url, ""))
 
 
 def forget_server(url: str, home: str | None = None) -> bool:

@@ -22,6 +22,7 @@ CREATE TABLE servers (
     user TEXT NOT NULL DEFAULT '',
     home TEXT NOT NULL DEFAULT '',
     api TEXT NOT NULL DEFAULT '',
+    is_team INTEGER NOT NULL DEFAULT 0,  -- of any other server, only the commons is cached
     has_feed INTEGER NOT NULL DEFAULT 1,
     caught_up INTEGER NOT NULL DEFAULT 0,  -- the feed was once read to its end
     evicted INTEGER NOT NULL DEFAULT 0,  -- units were dropped for room
@@ -152,6 +153,15 @@ class Store:
         self.execute("BEGIN")
         with self.connection:
             yield
+
+    @contextmanager
+    def waiting_at_most(self, seconds: float) -> Iterator[None]:
+        """For writes that can be left for later: they raise `OperationalError` rather than outwait another writer."""
+        self.execute(f"PRAGMA busy_timeout = {int(seconds * 1000)}")
+        try:
+            yield
+        finally:
+            self.execute(f"PRAGMA busy_timeout = {_WRITER_WAIT_SECONDS * 1000}")
 
     def value(self, sql: str, *parameters: object) -> Any:
         """The first column of the first row, or None."""

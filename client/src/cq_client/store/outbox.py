@@ -38,7 +38,7 @@ def enqueue(store: Store, server: Server, kind: OperationKind, unit_id: str, **b
         (
             key,
             server.url,
-            state.identity if state.credential == credential else "",
+            state.identity if credential in (state.credential, "") else "",
             credential,
             kind,
             unit_id,

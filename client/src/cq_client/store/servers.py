@@ -14,6 +14,7 @@ class ServerState(NamedTuple):
     user: str = ""
     home: str = ""
     api: str = ""
+    is_team: bool = False
     has_feed: bool = True
     caught_up: bool = False
     evicted: bool = False

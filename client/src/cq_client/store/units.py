@@ -29,14 +29,13 @@ class Row(NamedTuple):
 
 def put(store: Store, shelf: int, units: Iterable[Unit]) -> None:
     """Add units to a shelf, replacing those with the same id."""
-    entries = {}
-    for unit in units:
+
+    def entry(unit: Unit) -> tuple[int, int, Unit]:
         rank = RANK_OWN if shelf == OWN_SHELF else RANK_COMMONS if unit["tier"] == "public" else RANK_PRIVATE
         row = (shelf, unit["id"], rank, repeat_key(unit), unit["commons_copy"], unit["confidence"], encode(unit))
-        key = store.value(_PUT, *row)
-        entries[key] = (key, shelf, unit)
-    if entries:
-        store.index.add(entries.values())
+        return store.value(_PUT, *row), shelf, unit
+
+    store.index.add(map(entry, units))
 
 
 def put_evidence(store: Store, key: int, unit: Unit) -> None:

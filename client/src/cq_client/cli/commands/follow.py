@@ -1,0 +1,25 @@
+from argparse import ArgumentParser, Namespace
+
+from cq_client import settings
+from cq_client.api import Client
+from cq_client.cli import common
+from cq_client.cli.commands.sync import sync_and_report
+from cq_client.core.errors import InvalidInputError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("url", metavar="URL")
+    parser.add_argument("--api-key", metavar="KEY", help="a key that this server issued; - reads stdin")
+    parser.add_argument("--team", action="store_true", help="make it the team's server, where proposals go")
+    common.add_format(parser)
+
+
+def run(args: Namespace) -> None:
+    if not (url := settings.normalise_url(args.url)):
+        raise InvalidInputError("url", "must not be empty")
+    key = common.text_or_stdin(args.api_key, "api_key") or settings.saved_key(url)
+    server = settings.save_server(url, key, team=args.team)
+    if args.format == "text":
+        common.say(f"Following {server.url}. To undo: cq unfollow {server.url}")
+    with Client(url if args.team else None, api_key=key if args.team else None, timeout=args.timeout) as client:
+        sync_and_report(args, client)
