@@ -127,7 +127,7 @@ def _body(operation: Operation) -> dict[str, Any] | None:
         return {name: shaped[name] for name in ("domains", "insight", "context", "extensions")}
     if operation["kind"] == "flag":
         reason = "incorrect" if operation["reason"] == "harmful" else operation["reason"]
-        return {"reason": reason} | {name: operation[name] for name in ("detail", "duplicate_of") if name in operation}  # type: ignore[literal-required]
+        return {"reason": reason} | {name: operation[name] for name in ("detail", "duplicate_of") if name in operation}
     return None
 
 

@@ -12,7 +12,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    changes = common.content(args) | {"errors": [] if args.clear_errors else None}
+    changes = common.content(args)
+    changes["errors"] = [] if args.clear_errors else None
     changes["error"] = changes["error"] or None
     if all(value is None for value in changes.values()):
         raise CqError("Nothing to change: give a field, such as --action.")
