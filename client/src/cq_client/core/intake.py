@@ -41,14 +41,14 @@ def prepare_errors(fields: Mapping[str, Any], redacted: list[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, excerpts)))
 
 
-def redact_strings(value: Any, field: str, redacted: list[str]) -> Any:
+def redact_strings(value: Any, field: str, redacted: list[str], key: str = "") -> Any:
     """Redact every string inside a JSON value, adding what was found to `redacted`."""
     if isinstance(value, str):
-        text, kinds = redact(value)
+        text, kinds = redact(value, key)  # a password is known by its key
         redacted.extend(f"{kind} in {field}" for kind in kinds)
         return text
     if isinstance(value, list):
-        return [redact_strings(item, field, redacted) for item in value]
+        return [redact_strings(item, field, redacted, key) for item in value]
     if isinstance(value, dict):
-        return {redact_strings(k, field, redacted): redact_strings(v, field, redacted) for k, v in value.items()}
+        return {redact_strings(k, field, redacted): redact_strings(v, field, redacted, k) for k, v in value.items()}
     return value

@@ -1,0 +1,1 @@
+"""The HTTP API: upstream's routes, and ours beside them."""

@@ -1,0 +1,42 @@
+"""Who is calling the API, and whether they may."""
+
+from django.conf import settings
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.permissions import BasePermission
+from rest_framework.request import Request
+
+from accounts.keys import Caller, InvalidKeyError, authenticate
+from accounts.models import User
+
+_NEEDS_KEY = "This needs an API key, sent as `Authorization: Bearer KEY`"
+
+
+class BearerAuthentication(BaseAuthentication):
+    """Cookies count for nothing here, so no other site can call the API in a visitor's name."""
+
+    def authenticate(self, request: Request) -> tuple[User, Caller] | None:
+        header = request.META.get("HTTP_AUTHORIZATION")
+        if not header:
+            return None
+        scheme, _, token = header.partition(" ")
+        caller = authenticate(token.strip() if scheme.lower() == "bearer" else "")
+        return caller.user, caller
+
+
+class MayRead(BasePermission):
+    def has_permission(self, request: Request, view: object) -> bool:
+        if request.auth is None and not settings.OPEN_COMMONS:
+            raise InvalidKeyError(_NEEDS_KEY)
+        return True
+
+
+def reader(request: Request) -> User | None:
+    """The caller's user; none for an anonymous reader of an open commons."""
+    return request.auth.user if isinstance(request.auth, Caller) else None
+
+
+def writer(request: Request) -> Caller:
+    if not isinstance(request.auth, Caller):
+        raise InvalidKeyError(_NEEDS_KEY)
+    request.auth.require_write()
+    return request.auth

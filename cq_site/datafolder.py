@@ -1,0 +1,38 @@
+"""The files that the server keeps beside its embedded database."""
+
+import secrets
+from pathlib import Path
+
+from filelock import FileLock
+
+ADDRESS_FILE = "address"
+DEFAULT_PORT = 8000
+
+
+def create(folder: Path) -> Path:
+    try:
+        folder.expanduser().mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise SystemExit(f"Error: CQ_DATA_DIR: {error}") from None
+    return folder.expanduser().resolve()
+
+
+def private_file(path: Path) -> Path:
+    """Create the file, if it is missing, for its owner alone: the folder may be an older, open one."""
+    if not path.exists():
+        path.touch(mode=0o600)
+    return path
+
+
+def secret_key(folder: Path) -> str:
+    with FileLock(folder / "secret-key.lock"):
+        path = private_file(folder / "secret-key")
+        if not path.read_text():
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text()
+
+
+def last_address(folder: Path) -> str:
+    """Where `serve` last listened, so that other commands print links that work."""
+    path = folder / ADDRESS_FILE
+    return path.read_text() if path.exists() else f"http://127.0.0.1:{DEFAULT_PORT}"

@@ -1,0 +1,7 @@
+"""Probes for load balancers."""
+
+from django.http import HttpRequest, JsonResponse
+
+
+def alive(request: HttpRequest) -> JsonResponse:
+    return JsonResponse({"status": "ok"})

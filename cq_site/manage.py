@@ -1,0 +1,42 @@
+"""The `cq-server` command: Django's, on a database that is brought up to date first."""
+
+import sys
+
+import django
+from django.core.management import execute_from_command_line, get_commands, load_command_class
+from django.db import OperationalError
+
+from cq_client.core import VERSION
+from cq_client.core.errors import CqError
+
+_OUR_APPS = ("accounts", "knowledge", "review", "cq_site")
+_NEED_NO_DATABASE = ("demo", "sandbox", "screen")
+
+
+def main() -> None:
+    command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    if command in ("version", "--version"):
+        print(VERSION)
+        return
+    django.setup()
+    ours = {name: app for name, app in sorted(get_commands().items()) if app in _OUR_APPS}
+    if command in ("help", "--help", "-h") and len(sys.argv) <= 2:
+        _print_help(ours)
+        return
+    try:
+        if command in ours and command not in _NEED_NO_DATABASE and not {"-h", "--help"} & set(sys.argv):
+            from cq_site.database import migrate
+
+            migrate()
+        execute_from_command_line(["cq-server", *sys.argv[1:]])
+    except CqError as error:
+        sys.exit(f"Error: {error}")
+    except OperationalError as error:
+        sys.exit(f"Error: the database (DATABASE_URL, or the file in CQ_DATA_DIR) failed: {error}")
+
+
+def _print_help(commands: dict[str, str]) -> None:
+    print("usage: cq-server COMMAND [--help]\n")
+    for name, app in commands.items():
+        print(f"  {name:<14}{load_command_class(app, name).help}")
+    print("\nDjango's own commands work too: cq-server help --commands")

@@ -1,0 +1,7 @@
+from django.contrib.auth.decorators import login_required
+from django.urls import path
+from django.views.generic import TemplateView
+
+urlpatterns = [
+    path("connect/", login_required(TemplateView.as_view(template_name="pages/connect.html")), name="connect"),
+]

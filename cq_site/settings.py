@@ -1,0 +1,130 @@
+"""One settings file for both ways to run: embedded by default, PostgreSQL and Redis where their URLs are set."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+
+from cq_client.core.protocol import MAX_REQUEST_BYTES
+from cq_site import datafolder
+from cq_site.environment import read_environment
+
+env = read_environment()
+PACKAGE = Path(__file__).resolve().parent
+
+DATA_DIR = datafolder.create(env.cq_data_dir)
+SECRET_KEY = env.cq_secret_key or datafolder.secret_key(DATA_DIR)
+BASE_URL = str(env.cq_base_url or datafolder.last_address(DATA_DIR)).rstrip("/")
+OPEN_COMMONS = env.cq_open_commons
+
+DEBUG = False
+ALLOWED_HOSTS = [urlsplit(BASE_URL).hostname, "localhost", "127.0.0.1", "[::1]"]
+CSRF_TRUSTED_ORIGINS = [BASE_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
+SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "cq_session", "cq_csrf"  # other apps on localhost share the cookie jar
+DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_REQUEST_BYTES
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "base-uri": ["'none'"],
+        "frame-ancestors": ["'none'"],
+        "object-src": ["'none'"],
+    }
+}
+
+INSTALLED_APPS = [
+    "cq_site",
+    "review",
+    "knowledge",
+    "accounts",
+    "review.admin.config.ReviewAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "rest_framework",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "csp.middleware.CSPMiddleware",
+]
+ROOT_URLCONF = "cq_site.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel carries the templates inside the package; a clone has them at its top.
+        "DIRS": [PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parent / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # served from the installed packages, so there is nothing to collect
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+AUTH_USER_MODEL = "accounts.User"
+LOGIN_URL = "signin"
+LOGIN_REDIRECT_URL = "/"
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATABASES: dict[str, Any]
+if env.database_url:
+    DATABASES = {"default": dj_database_url.parse(env.database_url, conn_health_checks=True)}
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 12, "timeout": 10}
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": datafolder.private_file(DATA_DIR / "cq.sqlite3"),
+            "CONN_MAX_AGE": None,
+            "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA secure_delete=ON"},
+        }
+    }
+
+REDIS_URL = str(env.redis_url or "")
+CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    # A request rings the broker, so a dead one must fail fast.
+    {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 2} if REDIS_URL else {"polling_interval": 0.1}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BEAT_SCHEDULER = "celery.beat.Scheduler"  # the jobs can run twice, so there is no state to keep in a file
+CELERY_BEAT_SCHEDULE = {"sweep": {"task": "review.tasks.sweep", "schedule": 5, "options": {"expires": 5}}}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["cq_site.api.access.BearerAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["cq_site.api.access.MayRead"],
+    "DEFAULT_PARSER_CLASSES": ["cq_site.api.formats.JsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["cq_site.api.formats.JsonRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "cq_site.api.formats.AlwaysJson",
+    "EXCEPTION_HANDLER": "cq_site.api.refusals.refusal",
+    "UNAUTHENTICATED_USER": None,
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # A refused request's path can hold a sign-in link.
+    "loggers": {"django.request": {"level": "ERROR"}},
+}

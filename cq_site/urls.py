@@ -1,0 +1,13 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from cq_site import health
+
+urlpatterns = [
+    path("api/v1/", include("cq_site.api.urls")),
+    path("healthz", health.alive),
+    path("admin/", admin.site.urls),
+    path("", include("accounts.urls")),
+    path("", include("cq_site.downloads.urls")),
+    path("", include("cq_site.pages.urls")),
+]

@@ -1,0 +1,48 @@
+"""Finding units: by id, and through the core's ranker."""
+
+from collections.abc import Iterable
+
+from accounts.models import User
+from cq_client.core import types
+from cq_client.core.errors import UnknownUnitError
+from cq_client.core.index import Index
+from cq_client.core.search import find
+from cq_client.core.search.query import Match, Query
+from knowledge.documents import documents
+from knowledge.index import unit_index
+from knowledge.models import Alias, Space, Unit
+
+
+def find_unit(user: User | None, unit_id: str, *, served: bool = True) -> Unit:
+    """The unit that an id or an old id leads to. With `served` off, also a superseded one, or any of the user's own."""
+    units = Unit.objects.visible_to(user).exclude(state=Unit.State.MERGED).select_related("space", "current")
+    units = units.served() if served else units
+    if unit_id.isprintable():
+        aliased = Alias.objects.filter(old_id=unit_id).values("unit")
+        if unit := units.filter(uid=unit_id).first() or units.filter(pk__in=aliased).first():
+            return unit
+    raise UnknownUnitError(unit_id)
+
+
+def search(user: User | None, query: Query) -> list[Match]:
+    return find.search(agent_index(user, query.repository), query)
+
+
+def agent_index(user: User | None, repository: str = "") -> Index:
+    """All that the user's agents are served, less what their organizations muted."""
+    spaces = list(Space.objects.visible_to(user).values_list("pk", "key", "mutes_commons", "muted"))
+    commons_muted = any(mutes_commons for _, _, mutes_commons, _ in spaces)
+    shelves = [pk for pk, key, _, _ in spaces if not (commons_muted and key == Space.COMMONS)]
+    muted = {unit_id for *_, unit_ids in spaces for unit_id in unit_ids}
+
+    def load(keys: Iterable[int]) -> dict[int, types.Unit]:
+        found = documents(Unit.objects.visible_to(user).served().filter(pk__in=keys))
+        return {key: unit for key, unit in found.items() if unit["id"] not in muted}
+
+    return unit_index().view(shelves, load, repository)
+
+
+def space_index(space: Space, repository: str = "") -> Index:
+    """The live units of one space, for a caller who has checked that the user may see it."""
+    live = space.units.filter(state=Unit.State.LIVE)
+    return unit_index().view([space.pk], lambda keys: documents(live.filter(pk__in=keys)), repository)

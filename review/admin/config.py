@@ -1,0 +1,7 @@
+from django.contrib.admin.apps import SimpleAdminConfig
+
+
+class ReviewAdminConfig(SimpleAdminConfig):
+    """Finds no admin classes by itself: those of other packages know nothing of who may see which space."""
+
+    default_site = "review.admin.site.ReviewSite"

@@ -1,0 +1,30 @@
+"""Whose word carries weight in a space."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.models import REVIEWING_ROLES, User
+from knowledge.models import Space, Unit, Vote
+
+ACCOUNT_AGE = timedelta(days=30)
+MERITS = 2
+
+
+def has_standing(user: User, space: Space) -> bool:
+    if space.is_personal:
+        return True
+    if not space.is_commons:
+        return user.memberships.filter(organization=space.organization_id, has_standing=True).exists()
+    if user.banned_at or user.commons_standing == User.Standing.REVOKED:
+        return False
+    if user.commons_role in REVIEWING_ROLES or user.commons_standing == User.Standing.GRANTED:
+        return True
+    return timezone.now() - user.date_joined >= ACCOUNT_AGE and _merits(user, space) >= MERITS
+
+
+def _merits(user: User, commons: Space) -> int:
+    """Units approved and flags upheld, each by a person."""
+    approved = user.units.filter(space=commons, state=Unit.State.LIVE, current__reviewed=True)
+    upheld = user.votes.filter(unit__space=commons, ruling=Vote.Ruling.UPHELD)
+    return approved.count() + upheld.count()

@@ -1,0 +1,57 @@
+"""Confirming and flagging."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+
+from accounts.models import User
+from cq_client.core.errors import UnknownUnitError
+from cq_client.core.intake import prepare_errors
+from cq_client.core.redaction import redact
+from cq_client.core.schema import FlagInput, validate
+from knowledge.models import Unit, Vote
+from knowledge.search import find_unit
+from knowledge.units import lock_unit
+from knowledge.votes import cast_vote
+from review.decisions import nominate_error
+from review.standing import has_standing
+
+
+@transaction.atomic
+def confirm(user: User, unit_id: str, *, error: str = "", version: int | None = None) -> Unit:
+    """Say that the unit helped. `error` is raw output that it cured, offered as a further way to find it."""
+    errors = prepare_errors({"error": error}, [])
+    unit = lock_unit(find_unit(user, unit_id))
+    standing = has_standing(user, unit.space)
+    cast_vote(unit, user, Vote(has_standing=standing), version)
+    # The wider wording would be unsigned.
+    may_widen = not unit.space.requires_signatures and not (unit.space.is_commons and user.banned_at)
+    if errors and may_widen and unit.state == Unit.State.LIVE:
+        nominate_error(unit, errors[0], user)
+    return unit
+
+
+@transaction.atomic
+def flag(user: User, unit_id: str, fields: Mapping[str, Any], *, version: int | None = None) -> Unit:
+    """Say that the unit is wrong. `fields` holds `reason`, and may hold `detail` and `duplicate_of`."""
+    given = validate(FlagInput, fields)
+    unit = lock_unit(find_unit(user, unit_id))
+    vote = Vote(
+        has_standing=has_standing(user, unit.space),
+        reason=given.reason,
+        detail=redact(given.detail)[0],
+        duplicate_of=_original(user, unit, given.duplicate_of),
+    )
+    cast_vote(unit, user, vote, version)
+    return unit
+
+
+def _original(user: User, unit: Unit, unit_id: str) -> str:
+    """The id, if all who see the flag may see that unit too. The flag counts either way."""
+    try:
+        original = find_unit(user, unit_id)
+    except UnknownUnitError:
+        return ""
+    is_shared = original.space_id == unit.space_id or original.space.is_commons
+    return original.uid if is_shared and original.state == Unit.State.LIVE else ""
