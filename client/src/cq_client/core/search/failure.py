@@ -1,26 +1,202 @@
-"""The lines of a command's output that state its failure."""
+"""Finding the lines of a command's output that state its failure."""
 
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 from cq_client.core import limits
-from cq_client.core.search.query import storable
+from cq_client.core.search import lines
+from cq_client.core.search.terminal import plain_text, unprefixed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
-_NOISE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_FAILURE = re.compile(r"(?:error|exception|fatal|panic)\b[^:\n]{0,30}:", re.IGNORECASE)
+_STATEMENTS = 24  # read from one output
+_STORED_STATEMENTS = 6
+_DETAILS = 3
+_DETAILS_WITHIN = 8  # lines
+_LINE = 600
+_REPEATS = 20  # a line that recurs more often is the log's routine, unless nothing else states a failure
+
+_SUCCESS = (
+    r"(?:=+ )?\d+ passed(?!.*(?:failed|error))|OK(?: \(.*\))?$|(?:\[INFO\] )?BUILD SUCCESS|Build succeeded"
+    r"|-- Build files have been written"
+    r"|test result: ok|PASS$|Tests?:? +\d+ passed|\d+ \w+,(?: \d+ \w+,)? 0 failures(?!, [1-9]\d* err)|. fail 0"
+)
+_FAILED_COUNT = r"\b[1-9]\d* (?:failed|failing|errors?\b|failures?)|FAIL|failures=|rror \d"
+
+
+class Statement:
+    """A line that states a failure, with the lines that continue it."""
+
+    __slots__ = ("details", "lines", "message", "strength")
+
+    def __init__(self, strength: float, number: int, line: str, start: int) -> None:
+        self.strength = strength
+        self.lines = {number: line}
+        self.message = line[start:].strip()
+        self.details: list[str] = []
 
 
 def failure_excerpt(output: str, clean: Callable[[str], str] = str) -> str:
-    """The lines that state the failure, passed through `clean` before any cut."""
-    lines = [line.strip() for line in clean(_NOISE.sub("", storable(output))).split("\n") if line.strip()]
-    return "\n".join([line for line in lines if _FAILURE.search(line)] or lines[-5:])[: limits.ERROR].strip()
+    """The lines that state the failure. `clean` sees the text whole, before any cut could split a secret."""
+    text = plain_text(output)
+    for _ in range(8):  # until nothing changes, as dropping lines gives the others new neighbours
+        excerpt = _excerpt(clean(text))
+        if excerpt == text:
+            break
+        text = excerpt
+    return excerpt
 
 
 def states_failure(output: str) -> bool:
-    """Whether the output of a command that exited 0 reports a failure all the same."""
-    return bool(_FAILURE.search(output))
+    """Whether a command that exited 0 failed all the same, as `pytest | tail` can."""
+    text = plain_text(output)
+    return not ends_in_success(text) and any(found.strength >= lines.LOGGED for found in statements_in(text))
+
+
+def ends_in_success(text: str) -> bool:
+    """Builds and test runs that pass may log errors on the way. Their last lines say that all went well."""
+    for line in reversed(text[-2000:].rstrip().split("\n")[-10:]):
+        line = unprefixed(line).strip()
+        if lines.weigh(line)[0] >= lines.COMPLAINT:
+            return False
+        if re.match(_SUCCESS, line):
+            return not re.search(_FAILED_COUNT, text[-20_000:])
+    return False
+
+
+def statements_in(text: str) -> list[Statement]:
+    """The surest statements of a plain text, surest first and else in order. If there are none, its last words."""
+    if text.startswith(("commit ", "diff --git ")):  # git's record of the past, where failures are only quoted
+        text = "\n".join(line for line in text.split("\n") if line[:1] not in " +-@")
+    output = _Output(text)
+    found = output.statements()
+    if found and found[0].strength >= lines.LOGGED:
+        return found
+    taken = {number for statement in found for number in statement.lines}
+    return sorted(found + output.last_words(taken), key=lambda statement: -statement.strength)
+
+
+def _excerpt(text: str) -> str:
+    kept: dict[int, str] = {}
+    room = limits.ERROR + 1
+    statements = statements_in(text)[:_STORED_STATEMENTS]
+    for most in (2, 1 + _DETAILS + 1):  # each statement gets its first lines before any gets the rest
+        for statement in statements:
+            for number, line in list(statement.lines.items())[:most]:
+                if number not in kept and len(line) < room:
+                    kept[number] = line
+                    room -= len(line) + 1
+                elif number not in kept:
+                    break
+    return (
+        "\n".join(kept[number] for number in sorted(kept)).strip() or _shortened(text.strip().split("\n")[-1]).strip()
+    )
+
+
+def _shortened(line: str) -> str:
+    """Without its middle, since wrapped errors end in their cause."""
+    if len(line) <= _LINE:
+        return line
+    return f"{line[: _LINE // 2].rsplit(' ', 1)[0]} … {line[-_LINE // 2 + 3 :].split(' ', 1)[-1]}"
+
+
+class _Output:
+    def __init__(self, text: str) -> None:
+        self._raw = text.split("\n")
+        # Most of a long log is a few lines over and over, with other numbers and hashes in them.
+        self._shapes = text.encode().translate(None, b"0123456789abcdef").split(b"\n")
+        self._counts = Counter(self._shapes)
+        self._distinct = dict(zip(reversed(self._shapes), range(len(self._raw) - 1, -1, -1), strict=True)).values()
+
+    def _line(self, number: int) -> str:
+        return _shortened(unprefixed(self._raw[number])) if number < len(self._raw) else ""
+
+    def _is_routine(self, number: int) -> bool:
+        return self._counts[self._shapes[number]] > _REPEATS
+
+    def statements(self) -> list[Statement]:
+        weighed = {}
+        for number in self._distinct:
+            strength, start = lines.weigh(self._line(number))
+            if strength and not self._is_quoted_source(number):
+                weighed[number] = (strength, start)
+        ranked = sorted(weighed, key=lambda number: (-weighed[number][0], self._is_routine(number), number))
+        if len(ranked) > _STATEMENTS:  # among too many, the first and the last are the likeliest causes
+            equals = [number for number in ranked if weighed[number][0] == weighed[ranked[_STATEMENTS]][0]]
+            dropped = set(equals[_STATEMENTS // 4 : -_STATEMENTS // 4])
+            ranked = [number for number in ranked if number not in dropped][:_STATEMENTS]
+        found: dict[str, Statement] = {}
+        taken: set[int] = set()
+        for number in ranked:
+            if number not in taken:
+                statement = self._statement(number, *weighed[number])
+                taken.update(statement.lines)
+                if statement.message:
+                    found.setdefault(statement.message, statement)
+        return list(found.values())
+
+    def _is_quoted_source(self, number: int) -> bool:
+        """A line that the next one underlines."""
+        below = self._raw[number + 1].rstrip() if number + 1 < len(self._raw) else ""
+        return below.endswith("^") and not self._line(number + 1).strip(" ^~") and ": " not in self._raw[number]
+
+    def _statement(self, number: int, strength: float, start: int) -> Statement:
+        head = self._line(number)
+        statement = Statement(strength, number, head, start)
+        unfinished = not statement.message or statement.message.endswith(":")
+        for following, line in self._lines_after(number, unfinished):
+            text = _without_margin(line, head)
+            if unfinished:
+                statement.message = f"{statement.message} {text}".strip()
+                unfinished = False
+            elif len(statement.details) == _DETAILS or lines.weigh(text)[0] >= lines.LOGGED:
+                break
+            elif _indent(line) > _indent(head) or lines.is_advice(text) or text != line.strip():
+                statement.details.append(text)
+            else:
+                break
+            statement.lines[following] = line
+        return statement
+
+    def _lines_after(self, number: int, unfinished: bool) -> Iterator[tuple[int, str]]:
+        """The lines with something to say, up to the end of the paragraph."""
+        for following in range(number + 1, min(number + 1 + _DETAILS_WITHIN, len(self._raw))):
+            line = self._line(following)
+            text = line.strip()
+            if not text and not unfinished:
+                return
+            if lines.is_clutter(line) and not (text.startswith("|") and "^ " in text):  # but a label under a caret
+                continue
+            if not (lines.is_routine(text) or lines.is_aftermath(text) or self._is_quoted_source(following)):
+                unfinished = False
+                yield following, line
+
+    def last_words(self, taken: set[int]) -> list[Statement]:
+        """Some tools fail without a word of complaint. What they said last is then the best guess."""
+        found: list[Statement] = []
+        for number in sorted(self._distinct, reverse=True)[:200]:
+            line = self._line(number)
+            text = line.strip()
+            if number in taken or self._is_routine(number) or lines.is_clutter(line):
+                continue
+            if not (lines.is_routine(text) or lines.is_aftermath(text) or lines.is_advice(text)):
+                found.append(Statement(lines.LAST_WORDS / (1 + len(found)), number, line, 0))
+                if len(found) == _DETAILS:
+                    break
+        return found
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _without_margin(line: str, head: str) -> str:
+    """Some tools start every line of one message with its label."""
+    for margin in ("E ", "npm error", "npm ERR!", "[ERROR]"):
+        if head.startswith(margin):
+            return line.removeprefix(margin).strip()
+    return line.strip()

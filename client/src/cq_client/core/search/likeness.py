@@ -1,0 +1,99 @@
+"""Whether two outputs show the same failure, when each may have several messages."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from cq_client.core.search import lines
+from cq_client.core.search.failure import statements_in
+from cq_client.core.search.fit import fit
+from cq_client.core.search.message import CAUSE, NAME, Message
+from cq_client.core.search.terms import IN_ERROR
+from cq_client.core.search.vocabulary import FILLER, GENERIC
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from cq_client.core.index import Index
+    from cq_client.core.search.failure import Statement
+    from cq_client.core.search.wording import Prose
+    from cq_client.core.types import Unit
+
+SAME_FAILURE = 0.62
+
+_MOST_TERMS = 48
+_FOLLOWER = 0.4  # later errors often follow from the first
+
+
+def messages_of(statements: Iterable[Statement]) -> list[Message]:
+    """The messages, with strengths relative to the leading one. One that only repeats part of another is left out."""
+    messages: list[Message] = []
+    for statement in statements:
+        message = Message(statement.message, statement.details, statement.strength)
+        said = {token.key for token, place in message.entries if token.weight or token.kind is NAME}
+        if said and not any(said <= earlier.places.keys() for earlier in messages):
+            messages.append(message)
+    for message in messages[1:]:
+        message.strength *= _FOLLOWER / max(messages[0].strength, lines.COMPLAINT)
+    for message in messages[:1]:
+        message.strength = 1.0
+    return messages
+
+
+@lru_cache(maxsize=256)
+def recorded_messages(error: str) -> list[Message]:
+    return messages_of(statements_in(error))
+
+
+def failure_terms(seen: list[Message]) -> dict[str, float]:
+    """The emphasis on each term of a failure. Its leading message counts most, and within that the cause."""
+    emphasis: dict[str, float] = {}
+    for message in seen:
+        for token, place in message.entries:
+            weight = min(1.0, 0.2 + message.strength) * (1.0 if place == CAUSE else 0.2 + place)
+            weight *= 0.7 if token.kind is NAME else 1.0
+            for term in token.terms:
+                emphasis[term] = max(weight, emphasis.get(term, 0.0))
+    return emphasis
+
+
+def with_errors_like(index: Index, seen: list[Message], limit: int) -> list[Unit]:
+    emphasis = failure_terms(seen)
+    terms = sorted(emphasis, key=lambda term: -emphasis[term])[:_MOST_TERMS]
+    return index.with_terms([IN_ERROR + term for term in terms], limit) if terms else []
+
+
+def likeness(seen: list[Message], recorded: list[Message], prose: Prose) -> float:
+    """From 0 to 1: the best fit of two messages, lowered if the rest of the outputs tell different stories."""
+    if not seen or not recorded:
+        return 0.0
+    fits = [[fit(ours, theirs, prose) for ours in seen] for theirs in recorded]
+    weights = [_importance(message, prose) for message in recorded]
+    weights = [weight / max(weights) for weight in weights]
+    # Neither a warning that the unit happened to record, nor one that this run prints in passing, is the failure.
+    best, row, column = max(
+        (fits[row][column] * min(1.0, 0.45 + weight) * min(1.0, 0.35 + 3.5 * ours.strength), -row, -column)
+        for row, weight in enumerate(weights)
+        for column, ours in enumerate(seen)
+    )
+    lacking = sum(weight * _unmatched(fits[other]) for other, weight in enumerate(weights) if other != -row)
+    extra = sum(
+        ours.strength * _unmatched([row_fits[other] for row_fits in fits])
+        for other, ours in enumerate(seen)
+        if other != -column
+    )
+    lacking, extra = min(lacking, 1.5), min(extra, 1.0)
+    return best / (1 + 0.2 * lacking + 0.05 * extra + 0.8 * min(lacking, extra))
+
+
+def _unmatched(fits: list[float]) -> float:
+    return min(1.0, max(0.0, (0.7 - max(fits)) / 0.3))
+
+
+def _importance(message: Message, prose: Prose) -> float:
+    """Of several messages, a unit is about the one that says most, and that its summary echoes."""
+    terms = {term for token, _ in message.entries[:20] for term in token.terms} - FILLER
+    echoed = sum(0.3 if term in GENERIC else 1.0 for term in terms & prose.summary)
+    said = sum(place * (0.5 if token.kind is NAME else token.weight) for token, place in message.entries)
+    return (message.strength + 0.25 * max(0.0, min(echoed, 4.0) - 1)) * min(1.0, 0.3 + said / 3)

@@ -1,0 +1,188 @@
+"""What one line of output is: a statement of failure, a detail of one, or something to pass over."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from cq_client.core.search.vocabulary import COMPLAINTS, VERDICTS
+
+# How surely a line states the failure.
+LABELLED = 1.0  # `TypeError: …`, `error[E0499]: …`, `cp: cannot stat …`
+LOGGED = 0.7  # `[ERROR] …`, `main.go:3:2: …`
+COMPLAINT = 0.4  # a sentence with a word such as `cannot`
+LAST_WORDS = 0.25  # no more than the last thing said
+WARNING = 0.1  # a complaint in a warning
+NOTHING = 0.0
+
+_PUNCTUATION = bytes.maketrans(b":,;()[]!=*", b" " * 10)
+_COMPLAINTS = frozenset(word.encode() for word in COMPLAINTS)
+_RECOVERIES = frozenset(b"continuing falling ignoring retrying skipping".split())  # the program got over it
+_VERDICTS = frozenset(word.encode() for word in VERDICTS)
+
+_LABEL = re.compile(
+    r"(?<![\w./'\"`-])(?:(?P<thrown>(?:[\w$]++(?:\.|::|\\))*+\w*?(?:[a-zA-Z]Error|Exception)(?=:| \[| \(|\)?$)"
+    r"|(?:[a-z]\w*+\.)++[A-Z]\w++(?=: )"
+    r"|[A-Z]\w+(?:Mismatch|Found|Exist|Denied|Failure|Fault|Timeout|Violation|Exceeded)(?=: ))"
+    r"|^E   |^npm (?:error|ERR!) code |(?i:error|fatal|panic)(?:\[\w+\]| [A-Z]*-?\d+(?: \(\w+\))?)?:(?!\w)"
+    r"|(?P<logged>(?:ERROR|FATAL|CRITICAL|SEVERE|ERR_\w+)\b\]?|^E: |^(?:npm )?(?:error|ERR!) |(?<=\d  )(?: *error  )|level\W+error)"
+    r"|(?P<mild>(?i:warn(?:ing)?|deprecated)\b|\w+Warning:)|(?P<routine>INFO|DEBUG|TRACE|NOTICE|info\]|note:))"
+)
+# `main.go:3:2: `, `run.sh: line 3: `, `app.rb:3:in 'main': `, `Makefile:2: `
+_LOCATION = re.compile(r"\S+?(?:: line |: |:)\d+(?::\d+|:in [`'][^']*')?: +(?=\S)")
+_PROGRAM = re.compile(r"[\w./\[\]+~-]+(?::\S+)?: \S")
+_OPENER = re.compile(r"● |\* What went wrong|CMake Error at|thread '.*panicked at \S+$|Error Message:|Failure/Error:")
+_CLUTTER = re.compile(
+    r"at .*[\d)>]$|File \"|from \S+:\d|#\d+ |❯ |\S+:\d+:? ?(?:in \S+|\+0x\w+|\w+)?$|[\w./*()]+\(.*\)$"  # stack frames
+    r"|\d+  |\d+ [a-z]+ .*[;{]$|[>\d ]*\||[\W_]*$|LINE \d|--> |\d+: |on \S+ line \d"  # quoted source
+    r"|[^\s:]+\.[a-z]{1,5}(?:[:-]\d+[:-]|[:-](?=\s\s)|:)(?:\s\s|\t|(?!in )[A-Za-z#/*\"'<`])|\d+[:-](?:\s\s|[A-Za-z])"  # grep
+    r"|[0-9a-f]{7,12} "  # git log
+    r"|\S+ line \d+: +\d+ Aborted"  # the shell, after the program has said why
+)
+_CODE_STARTS = (
+    "raise ",
+    "throw ",
+    "return ",
+    "except ",
+    "def ",
+    "self.",
+    ">  ",
+    "print(",
+    "console.",
+    "#",
+    "//",
+    '"',
+    "+",
+)
+_ROUTINE_STARTS = (
+    "✓",
+    "✔",
+    "√",
+    "ok ",
+    "PASS",
+    "--- PASS",
+    "=== ",
+    "==> ",
+    "-- ",
+    "$ ",
+    "[info]",
+    "Compiling ",
+    "Downloading ",
+)
+_ROUTINE_ENDS = (" ok", "PASSED", "%]", "... ERROR", "... FAIL", "... FAILED")
+_ADVICE_STARTS = (
+    *("hint:", "help:", "note:", "= help:", "= note:", "detail:", "did you mean", "usage:", "tip:"),
+    *("if ", "to ", "see ", "try ", "please ", "for more ", "for further ", "you ", "run ", "use ", "make sure"),
+)
+# What build tools and test runners print after any failure, whatever its cause.
+_AFTERMATH = (
+    *("a complete log of", "] error ", "ld returned", "could not compile `", "to rerun pass", "failed to push some"),
+    *(
+        "configuring incomplete",
+        "during handling of the",
+        "was the direct cause",
+        "compilation aborted",
+        "shutting down",
+    ),
+    *(
+        "subprocess-exited-with-error",
+        "did not run successfully",
+        "not a problem with",
+        "did not complete successfully",
+    ),
+    *("re-run maven", "more information about", "[help 1] http", "--- fail:", "build failed", "potentially fixable"),
+    *("errors and possible solutions", "importerror while importing", "error collecting", "error at setup of"),
+    *(
+        "execution failed for task",
+        "exiting now",
+        "linker command failed",
+        "compilation errors",
+        "final link failed",
+        ": in function ",
+    ),
+)
+
+
+@lru_cache(maxsize=4096)
+def weigh(line: str) -> tuple[float, int]:
+    """How surely the line states a failure, and where its message starts after any log prefix, place and label."""
+    text = line.lstrip()
+    words = _words(text)
+    complains = not _COMPLAINTS.isdisjoint(words) or text.startswith(("No ", "no ")) or ": no " in text.lower()
+    if not (complains or ": " in text or "rror" in text or "Exception" in text or " line " in text or line[:2] == "E "):
+        return NOTHING, 0
+    indent = len(line) - len(text)
+    if _OPENER.match(text):
+        return LABELLED, len(line)
+    if is_clutter(line) or is_routine(text) or is_advice(text) or is_aftermath(text):
+        return NOTHING, 0
+    strength, start = _weigh_text(text, complains)
+    if strength < LABELLED and (not _RECOVERIES.isdisjoint(words) or "using default" in text):
+        return NOTHING, 0
+    if indent > 6 or (indent > 3 and strength < LOGGED):  # most likely a comment in quoted source
+        strength = COMPLAINT if strength == LABELLED else NOTHING
+    return strength, indent + start
+
+
+def _weigh_text(text: str, complains: bool) -> tuple[float, int]:
+    place = _LOCATION.match(text)
+    start = place.end() if place else 0
+    if text.startswith(("FAILED ", "ERROR ", "ERROR: test", "FAIL")) and ("::" in text or text.endswith(")")):
+        # A test runner's list of failed tests, which repeats their messages cut short.
+        return (COMPLAINT, text.index(" - ") + 3) if " - " in text else (NOTHING, 0)
+    label = _LABEL.search(text, 0, 300)
+    if label and sum(map(str.isalpha, text[start : label.start()].split())) <= 4:
+        return _weigh_label(text, label, start, complains)
+    if place:
+        return (LABELLED if complains or label else LOGGED), start
+    if text.endswith(".") and " line " in text[-12:] and " at " in text:  # Perl
+        return LABELLED, 0
+    if _PROGRAM.match(text):
+        return (LOGGED if complains or label else COMPLAINT if text.startswith("/") else NOTHING), 0
+    # A message comes to its point soon. A complaint far into a line is part of some longer explanation.
+    soon = complains and (len(text) < 150 or not _COMPLAINTS.isdisjoint(_words(text[:100])))
+    return (COMPLAINT if (soon or label) and " = " not in text else NOTHING), 0
+
+
+def _weigh_label(text: str, label: re.Match[str], start: int, complains: bool) -> tuple[float, int]:
+    if label["routine"]:
+        return NOTHING, 0
+    if label["mild"]:
+        return (WARNING if complains else NOTHING), label.end()
+    if label["thrown"]:
+        return LABELLED, start if text.endswith(f"({label[0]})") else label.start()
+    if not label["logged"]:
+        return LABELLED, label.start()
+    if inner := _LABEL.search(text, label.end(), 300):
+        return LABELLED, inner.start() if text[: inner.start()].count(" ") < 5 and inner["thrown"] else label.start()
+    return (COMPLAINT if text.endswith("failed") else LOGGED), label.start()
+
+
+def _words(text: str) -> list[bytes]:
+    """Names such as `errors.py` and `test_failed` stay whole, and so are not taken for complaints."""
+    return f"{text} ".encode().lower().replace(b". ", b" ").translate(_PUNCTUATION).split()
+
+
+def is_clutter(line: str) -> bool:
+    """A stack frame, a rule, source code, or a hit that `grep` or `git log` lists."""
+    text = line.lstrip()
+    if text.startswith(_CODE_STARTS) and not text.startswith('"' if text == line else "#error"):
+        return True
+    return bool(_CLUTTER.match(text)) or (text != line and text.endswith((";", "{", "(")))
+
+
+def is_routine(text: str) -> bool:
+    """Progress, or the name of a test."""
+    return text.startswith(_ROUTINE_STARTS) or "INFO" in text[:40] or text.endswith(_ROUTINE_ENDS)
+
+
+def is_advice(text: str) -> bool:
+    return text.lower().startswith(_ADVICE_STARTS)
+
+
+def is_aftermath(text: str) -> bool:
+    """A count of failures, or a verdict that follows from an earlier line."""
+    lowered = text.lower()
+    if any(map(lowered.__contains__, _AFTERMATH)):
+        return True
+    return all(word in _VERDICTS or not word.strip(b"'\"`").replace(b"_", b"").isalpha() for word in _words(text))
