@@ -7,6 +7,7 @@ from accounts.models import User
 from cq_client.core import protocol
 from knowledge.documents import documents
 from knowledge.models import Alias, Epoch, Outcome, Space, Unit
+from knowledge.spaces import may_nominate
 
 
 class Cursor(NamedTuple):
@@ -53,7 +54,7 @@ def read_page(user: User | None, cursors: dict[str, Cursor], limit: int) -> Page
             page.changes.extend(_changes(user, space, rows))
             position = rows[-1].sequence if len(rows) == limit else space.counter
             limit -= len(rows)
-        page.spaces.append(_state(space, position))
+        page.spaces.append(_state(user, space, position))
     return page
 
 
@@ -90,13 +91,14 @@ def _changes(user: User | None, space: Space, rows: list[_Row]) -> list[protocol
     return changes
 
 
-def _state(space: Space, position: int) -> protocol.SpaceState:
+def _state(user: User | None, space: Space, position: int) -> protocol.SpaceState:
     return {
         "id": space.key,
         "name": str(space),
         "cursor": str(Cursor(position, space.counter, space.epoch)),
         "remaining": max(0, space.counter - position),
         "requires_signatures": space.requires_signatures,
+        "may_nominate": user is not None and may_nominate(user, space),
         "mutes_commons": space.mutes_commons,
         "muted": space.muted,
     }

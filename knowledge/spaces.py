@@ -37,6 +37,11 @@ def is_reviewer(user: User, space: Space) -> bool:
     return Space.objects.reviewed_by(user).filter(pk=space.pk).exists()
 
 
+def may_nominate(user: User, space: Space) -> bool:
+    """Whether a member may offer the space's units to a commons."""
+    return not space.is_commons and (space.is_personal or space.members_may_nominate or is_reviewer(user, space))
+
+
 def lock_space(space_id: int) -> Space:
     """Wait for the space's other writers. To hold several: the commons, then an organization, then a person's."""
     return Space.objects.select_for_update(no_key=True).get(pk=space_id)

@@ -78,6 +78,7 @@ class SpaceState(TypedDict):
     cursor: str
     remaining: int  # about how many changes are still to come
     requires_signatures: bool
+    may_nominate: bool  # the caller may offer this space's units to a commons
     mutes_commons: bool  # an organization's wish; it holds for the commons of every server that the client follows
     muted: list[str]  # ids of commons units that the organization muted
 
