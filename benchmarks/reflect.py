@@ -28,9 +28,10 @@ def main(argv: list[str]) -> None:
             assert process.stdout
             candidates = json.load(process.stdout)
             usage = os.wait4(process.pid, 0)[2]
+            seconds = time.perf_counter() - start
             peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
             print(
-                f"{megabytes:5} MB: {time.perf_counter() - start:5.2f} s ({usage.ru_utime + usage.ru_stime:.2f} s of CPU), "
+                f"{megabytes:5} MB: {seconds:5.2f} s ({usage.ru_utime + usage.ru_stime:.2f} s of CPU), "
                 f"{peak:.0f} MB of memory, {len(candidates)} candidates"
             )
 

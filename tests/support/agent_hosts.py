@@ -39,8 +39,12 @@ def event(host, run, folder, session="s1"):
     if host == "copilot":
         text = f"{output}\n<shellId: 0 completed with exit code {code}>"
         return {
-            **{"sessionId": session, "timestamp": 1791176774359 + call, "cwd": str(folder), "toolName": "bash"},
-            **{"toolArgs": {"command": command}, "toolResult": {"resultType": "success", "textResultForLlm": text}},
+            "sessionId": session,
+            "timestamp": 1791176774359 + call,
+            "cwd": str(folder),
+            "toolName": "bash",
+            "toolArgs": {"command": command},
+            "toolResult": {"resultType": "success", "textResultForLlm": text},
         }
     if host == "gemini":
         del base["tool_use_id"]
