@@ -41,9 +41,9 @@ def test_a_failure_behind_a_pipe_gets_its_tip(tell, unit_id):
     assert unit_id in tell(Run("npm run build 2>&1 | tail", OPENSSL))
 
 
-def test_an_error_that_is_only_displayed_gets_a_tip_if_it_is_in_a_log(tell, unit_id):
+def test_an_error_that_is_only_displayed_gets_no_tip(tell, unit_id):
     assert tell(Run("grep -r envelope docs", OPENSSL)) == ""
-    assert unit_id in tell(Run("tail build.log", OPENSSL))
+    assert unit_id in tell(Run("docker logs web", OPENSSL))
 
 
 def test_a_miss_and_an_interruption_are_silent(tell, unit_id, project):

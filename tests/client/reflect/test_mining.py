@@ -133,6 +133,7 @@ def test_a_reworded_command_is_the_fix(failed, passed):
         pytest.param([Run("pytest", ASSERTION, 1), FIX, Run("pytest", ASSERTION, 1)], id="unsolved"),
         pytest.param([Run("pytest", ASSERTION, 1), FIX, Run("pytest | tail", ASSERTION)], id="unsolved in a pipe"),
         pytest.param([Run("make", OPENSSL, 1), FIX, Run('make >log; echo "exit: $?"', "exit: 2")], id="echoed code"),
+        pytest.param([Run("make", OPENSSL, 1), FIX, Run("make | tail -1", "2 failed, 9 passed in 1s")], id="verdict"),
         pytest.param([Run("pytest", ASSERTION, 1), Run("git stash"), Run("pytest")], id="stashed"),
         pytest.param([Run("pytest", ASSERTION, 1), Edit("TODO.md"), Run("pytest")], id="notes"),
         pytest.param([Run("pytest", "KeyboardInterrupt", 130), FIX, Run("pytest")], id="interrupted"),

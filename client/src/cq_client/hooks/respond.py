@@ -50,9 +50,8 @@ def respond(event: Event) -> str:
 def _after_run(event: Event, journal: Journal) -> str:
     command = Command(event.command)
     failed = has_failed(command, event.output, event.exit_code)
-    # Source code and history are full of error messages, so of what is merely displayed only logs count.
-    shows_a_run = command.work or not command.calls or any(sign in command.line for sign in (".log", ".out", " logs"))
-    match = _match(event) if failed or (shows_a_run and states_failure(event.output)) else None
+    # Some programs report a failure and still exit 0. That is worth a tip, though alone it starts no episode.
+    match = _match(event) if failed or states_failure(event.output) else None
     if failed or match:
         step = Step.of_run(command, event.output, True, _call(event))
         step.tip = match.unit["id"] if match else ""

@@ -13,6 +13,14 @@ if TYPE_CHECKING:
 
 LONGEST_TEXT = 1000
 
+# As printed by `make; echo "exit: $?"`.
+_ECHOED_CODE = r"(?im)^\W{0,9}(?:\w+[ _-])?(?:exit|rc|status)(?:[ _]?(?:code|status))?\W{1,3}(\d+)\W{0,9}$"
+# `| tail` often keeps no more than a runner's last word, which says that it failed but not why.
+_VERDICT = (
+    r"(?m)(?<![\w.])[1-9]\d{0,5} (?:failed|failing|failures?|errors?)(?:[,.)]|$| in | \| )|^ *(?:--- )?FAIL(?:ED)?\b"
+    r"|\] Error \d|BUILD FAIL|command not found"
+)
+
 
 class Step:
     """`kind` is "passed" or "failed" (`text` is the command), "edit" (`text` is the file) or "look"."""
@@ -68,13 +76,15 @@ def has_failed(command: Command, output: str, exit_code: int | None) -> bool:
         # `make | grep error` exits 1 when all is well.
         filtered = command.hides_exit_code and any(call.program in ("grep", "rg") for call in command.calls[-1:])
         return bool(output.strip()) or not filtered
-    if "$?" in command.line or "PIPESTATUS" in command.line:  # `make; echo "exit: $?"`
-        echoed = re.findall(
-            r"(?im)^\W{0,9}(?:\w+[ _-])?(?:exit|rc|status)(?:[ _]?(?:code|status))?\W{1,3}(\d+)\W*$", output[-2000:]
-        )
+    if not command.work or not (exit_code is None or command.hides_exit_code):
+        return False
+    ending = output[-2000:]
+    if "$?" in command.line or "PIPESTATUS" in command.line:
+        echoed = re.findall(_ECHOED_CODE, ending)
         if echoed and echoed[-1] != "0":
             return True
-    return bool(command.work) and (exit_code is None or command.hides_exit_code) and states_failure(output)
+    has_verdict = any(sign in ending.lower() for sign in ("fail", "error", "not found")) and re.search(_VERDICT, ending)
+    return bool(has_verdict) or states_failure(output)
 
 
 def clean(text: str) -> str:

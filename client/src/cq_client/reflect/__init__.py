@@ -10,7 +10,7 @@ from cq_client.reflect.candidates import new_candidates
 from cq_client.reflect.render import render_candidates
 from cq_client.reflect.sources import is_host_transcript, latest_conversation
 
-REPLY_CHARACTERS = 12_000
+REPLY_BYTES = 12_000
 
 
 def reflect_for_agent(path: str | None) -> str:
@@ -23,4 +23,4 @@ def reflect_for_agent(path: str | None) -> str:
             "path", "not a transcript in Claude Code's, Codex's or pi's own folder; leave it out for this conversation"
         )
     files = [Path(path).expanduser()] if path else latest_conversation(project)
-    return render_candidates(new_candidates(files, project), REPLY_CHARACTERS)
+    return render_candidates(new_candidates(files, project), REPLY_BYTES)

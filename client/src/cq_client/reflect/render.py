@@ -14,13 +14,13 @@ HEADING = (
 
 
 def render_candidates(candidates: list[Candidate], room: int | None = None) -> str:
-    """As many as fit in `room` characters."""
+    """As many as fit in `room` bytes."""
     if not candidates:
         return NOTHING
     text = HEADING
     for shown, candidate in enumerate(candidates):
         entry = _render(shown + 1, candidate)
-        if room and shown and len(text) + len(entry) > room:
+        if room and shown and len((text + entry).encode()) > room:
             return f"{text}\n\n{len(candidates) - shown} more were cut; `cq reflect` in a terminal lists them all."
         text += "\n\n" + entry
     return text

@@ -32,7 +32,7 @@ def journal_at(file: Path) -> Journal | None:
 
 
 def is_host_transcript(path: str) -> bool:
-    if "\0" in path:
+    if not path.isprintable():
         return False
     file = Path(os.path.realpath(os.path.expanduser(path)))
     return file.suffix == ".jsonl" and any(file.is_relative_to(root.resolve()) for root in _roots())
