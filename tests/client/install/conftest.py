@@ -1,8 +1,8 @@
-import argparse
-import importlib
 import sys
 
 import pytest
+
+from cq_client.cli import main
 
 FOLDER_VARIABLES = [
     *("APPDATA", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME", "OPENCODE_CONFIG_DIR"),
@@ -24,14 +24,11 @@ class Machine:
         )
         self.program.chmod(0o755)
 
-    def cq(self, command, *arguments):
+    def cq(self, *arguments):
         """The exit code. What was printed is in `out` and `err`."""
-        module = importlib.import_module(f"cq_client.install.commands.{command}")
-        parser = argparse.ArgumentParser()
-        module.add_arguments(parser)
-        code = module.run(parser.parse_args(arguments))
+        code = main(list(arguments))
         self.out, self.err = self._capsys.readouterr()
-        return code or 0
+        return code
 
     def write(self, name, content):
         path = self.home / name

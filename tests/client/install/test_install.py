@@ -5,7 +5,6 @@ import tomllib
 
 import pytest
 
-from cq_client.core.errors import InvalidInputError
 from cq_client.install import changes
 from cq_client.install.jsonc import Document
 
@@ -37,7 +36,7 @@ def test_a_second_install_changes_nothing_and_uninstall_leaves_nothing(machine, 
     assert any(name.endswith("skills/cq/SKILL.md") for name in installed)
     assert any(str(machine.program).encode() in data for data in installed.values() if data)
     assert machine.cq("install", host) == 0
-    assert (machine.tree(), machine.out) == (installed, f"{host}: nothing to change\n")
+    assert (machine.tree(), machine.out.splitlines()[0]) == (installed, f"{host}: nothing to change")
     assert machine.cq("uninstall", host) == 0
     assert machine.tree() == {}
 
@@ -231,6 +230,6 @@ def test_a_hosts_own_variable_moves_its_folder(machine, monkeypatch, host, varia
 
 
 def test_an_unknown_host_is_refused_before_any_change(machine):
-    with pytest.raises(InvalidInputError, match="'emacs' is not one of claude, codex"):
-        machine.cq("install", "cursor", "emacs")
+    assert machine.cq("install", "cursor", "emacs") == 1
+    assert "'emacs' is not one of claude, codex" in machine.err
     assert machine.tree() == {}

@@ -5,8 +5,6 @@ import json
 
 import pytest
 
-from cq_client.core.errors import InvalidInputError
-
 
 def manifest(files):
     rows = [{"path": path, "sha256": hashlib.sha256(text.encode()).hexdigest()} for path, text in files.items()]
@@ -18,8 +16,8 @@ def test_its_flags_and_host_names(machine):
     assert [line for line in machine.out.splitlines() if line.endswith(":")] == ["cursor:", "windsurf:", "pi:"]
     assert machine.cq("install", "--uninstall", "--target=cursor,windsurf,pi") == 0
     assert machine.tree() == {}
-    with pytest.raises(InvalidInputError, match="--project"):
-        machine.cq("install", "--target=cursor", "--project", ".")
+    assert machine.cq("install", "--target=cursor", "--project", ".") == 1
+    assert machine.err.startswith("Error: --project: ")
 
 
 @pytest.mark.parametrize("program", ["/opt/bin/cq", "'/my tools/cq'", r'"C:\My Tools\cq.exe"', r"C:\bin\cq.exe"])

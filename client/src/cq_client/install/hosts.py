@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cq_client.hooks.events import SUBSCRIPTIONS
-from cq_client.install import texts
+from cq_client.install import obstacles, texts
 from cq_client.install.edits import Edit
 from cq_client.install.edits.hooks import Hooks, PluginsOff
 from cq_client.install.edits.servers import JsonServer, TomlServer
@@ -28,7 +28,7 @@ class Host:
     folders: list[Path]  # any of them shows that the host is on this machine
     edits: list[Edit]
     shares_skill: bool = True
-    next_step: str = ""
+    obstacle: Callable[[], str] = str  # says what in the host's own settings keeps an installed cq from working
 
 
 def all_hosts(cq: Launcher) -> list[Host]:
@@ -40,10 +40,6 @@ def shared_skill() -> list[Edit]:
     return [UpstreamFolder(skills), OwnFile(skills / "cq/SKILL.md", texts.prompt("skill"))]
 
 
-def claude_hooks(handler: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    return _groups("claude", {**handler, "timeout": HOOK_TIMEOUT_SECONDS})
-
-
 def _claude(cq: Launcher) -> Host:
     folder = _folder("CLAUDE_CONFIG_DIR", ".claude")
     # On Windows its shell may be Git Bash or PowerShell, which quote differently, so none is used.
@@ -51,12 +47,12 @@ def _claude(cq: Launcher) -> Host:
     server = {"type": "stdio", **cq.fields("mcp"), "alwaysLoad": True}
     edits: list[Edit] = [
         JsonServer(_folder("CLAUDE_CONFIG_DIR", "") / ".claude.json", "mcpServers", server),
-        Hooks(folder / "settings.json", claude_hooks(handler)),
+        Hooks(folder / "settings.json", _groups("claude", {**handler, "timeout": HOOK_TIMEOUT_SECONDS})),
         PluginsOff(folder / "settings.json", ("cq@cq", "cq@colloquy")),
         OwnFile(folder / "skills/cq/SKILL.md", texts.prompt("skill")),
         *_commands(folder, "commands/cq/{}.md", texts.prompt),
     ]
-    return Host("claude", [folder], edits, shares_skill=False)
+    return Host("claude", [folder], edits, shares_skill=False, obstacle=lambda: obstacles.claude(folder))
 
 
 def _codex(cq: Launcher) -> Host:
@@ -68,7 +64,7 @@ def _codex(cq: Launcher) -> Host:
         Block(folder / "AGENTS.md", RULE),
         *_commands(folder, "skills/cq-{}/SKILL.md", texts.command_as_skill),
     ]
-    return Host("codex", [folder], edits, next_step="Codex skips new hooks until you trust them: type /hooks in Codex.")
+    return Host("codex", [folder], edits, obstacle=lambda: obstacles.codex(folder))
 
 
 def _copilot(cq: Launcher) -> Host:
@@ -115,7 +111,7 @@ def _gemini(cq: Launcher) -> Host:
         Block(folder / "GEMINI.md", RULE),
         *_commands(folder, "commands/cq/{}.toml", texts.command_as_toml),
     ]
-    return Host("gemini", [folder], edits)
+    return Host("gemini", [folder], edits, obstacle=lambda: obstacles.gemini(folder))
 
 
 def _opencode(cq: Launcher) -> Host:

@@ -3,6 +3,7 @@
 import argparse
 
 from cq_client.core.errors import InvalidInputError
+from cq_client.install import obstacles
 from cq_client.install.commands import uninstall
 from cq_client.install.commands.each_host import add_host_arguments, carry_out
 from cq_client.install.hosts import all_hosts
@@ -30,6 +31,8 @@ def run(args: argparse.Namespace) -> int:
     if any(changed.values()):
         print("Restart the agent to load cq. `cq doctor` checks the setup.")
     for host in hosts:
-        if host.next_step and changed.get(host.name):
-            print(host.next_step)
+        if host.name in changed and not args.dry_run and (obstacle := host.obstacle()):
+            print(f"{host.name}: {obstacle}")
+    if changed and (advice := obstacles.server_only_in_shell()):
+        print(advice)
     return int(len(changed) < len(hosts))
