@@ -14,7 +14,15 @@ from cq_client.core import VERSION
 WHEEL_NAME = f"colloquy_client-{VERSION}-py3-none-any.whl"
 
 # As in client/pyproject.toml, which an installed server does not have. A test compares the two.
-_REQUIREMENTS = ("filelock>=3.16", "httpx2", "mcp>=2.4,<3", "pydantic>=2.11,<3", "tomlkit>=0.13")
+_REQUIREMENTS = (
+    "anyio>=4",
+    "filelock>=3.16",
+    "httpx2",
+    "mcp>=2.4,<3",
+    "pydantic>=2.11,<3",
+    "tomlkit>=0.13",
+    "typing-extensions>=4.12",
+)
 _INFO = f"colloquy_client-{VERSION}.dist-info"
 _METADATA = {
     "METADATA": [
