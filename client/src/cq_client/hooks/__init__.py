@@ -1,5 +1,6 @@
 """`cq hook HOST [EVENT] [--home DIR]`: the host's event on stdin, the host's reply on stdout, and nothing on a miss."""
 
+import gc
 import os
 import sys
 
@@ -8,6 +9,7 @@ LARGEST_EVENT = 32_000_000  # bytes
 
 def main(argv: list[str]) -> int:
     """Always 0: hosts show any other exit code to the user, and some block the agent on it."""
+    gc.disable()  # the process lives for milliseconds, of which collecting would take one or two
     try:
         if argv[-2:-1] == ["--home"]:  # editors do not pass on the shell's variables
             argv, os.environ["CQ_HOME"] = argv[:-2], argv[-1]
@@ -24,4 +26,5 @@ def main(argv: list[str]) -> int:
             import traceback
 
             traceback.print_exc()
+    gc.freeze()
     return 0
