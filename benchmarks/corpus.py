@@ -49,7 +49,7 @@ LANGUAGES = Zipf(["python", "typescript", "javascript", "go", "rust", "java", "r
 _FAILURES = (
     'Traceback (most recent call last):\n  File "/srv/{name}/main.py", line {line}, in <module>\n    run()\n'
     "RuntimeError: {message}",
-    "npm error code ELIFECYCLE\nnpm error {message}\nnpm error A complete log of this run can be found in: /tmp/{name}.log",
+    "npm error code ELIFECYCLE\nnpm error {message}\nnpm error A complete log of this run can be found in: {name}.log",
     "error: {message}\n  --> src/{name}.rs:{line}:9\n\nerror: could not compile `{name}` due to 1 previous error",
     "/srv/{name}/index.js:{line}\n\nTypeError: {message}\n    at main (/srv/{name}/index.js:{line}:11)",
     "{name}.c:{line}:5: error: {message}\nmake: *** [Makefile:{line}: all] Error 1",

@@ -118,3 +118,8 @@ def test_the_index_imports_nothing_that_a_hook_cannot_afford():
     imported = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "cq_client.core.index.view" in imported
     assert not {"typing", "dataclasses", "pathlib", "hashlib", "datetime", "logging"}.intersection(imported)
+
+
+def test_units_with_more_domains_than_the_limit_are_ranked_too(index):
+    units = {count: make_unit(domains=[f"tag{number}" for number in range(count)]) for count in (3, 17, 64, 5000)}
+    assert shelved(index, units).by_tags(Query(domains=["tag0"])) == list(units.values())

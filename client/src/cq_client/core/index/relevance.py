@@ -15,7 +15,7 @@ CONTEXT_WEIGHT = 0.15
 # A facet has a colon, which no text term has.
 EVERY_UNIT = "unit:"
 LIMITED = "repository:"
-DOMAIN_COUNT_BITS = [f"domains:{bit}" for bit in range(6)]
+DOMAIN_COUNT_BITS = [f"domains:{bit}" for bit in range(8)]
 
 
 def relevance_of(shared: int, asked: int, held: int, context_matches: int) -> float:
@@ -62,7 +62,7 @@ def unit_facets(unit: Content) -> list[str]:
     domains, languages, frameworks, pattern = tag_facets(
         unit["domains"], unit["languages"], unit["frameworks"], unit["pattern"]
     )
-    count = len(domains)
+    count = min(len(domains), 2 ** len(DOMAIN_COUNT_BITS) - 1)  # a unit from upstream's database may break any limit
     facets = [EVERY_UNIT, *domains, *languages, *frameworks, *pattern]
     facets += [DOMAIN_COUNT_BITS[bit] for bit in range(count.bit_length()) if count >> bit & 1]
     if unit["repository"]:
