@@ -16,7 +16,8 @@ store.close()
 """
 _QUERY = """
 import json, pathlib, sys, cq
-print(cq.Client(local_db_path=pathlib.Path(sys.argv[1])).query(**json.loads(sys.argv[2])).model_dump_json())
+for unit in cq.Client(local_db_path=pathlib.Path(sys.argv[1])).query(**json.loads(sys.argv[2])).units:
+    print(unit.model_dump_json())
 """
 
 

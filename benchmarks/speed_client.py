@@ -48,14 +48,13 @@ def client_environment(home: Path, **variables: object) -> dict[str, str]:
 def _calls(size: int, voted: dict[str, str], equal: dict[str, str], upstream: Path, curves: Curves) -> Iterator[Row]:
     count = 200 if size <= 10_000 else 60  # upstream takes about a second for each at 100,000
     tags, errors = corpus.tag_queries(count + 1), corpus.error_queries(count + 1, size)
-    with mock.patch.dict(os.environ, equal, clear=True):
-        equal_client = Client()
     with (
         mock.patch.dict(os.environ, voted, clear=True),
+        Client() as client,
+        Client(home=equal["CQ_HOME"]) as equal_client,
         cq.Client(local_db_path=upstream) as peer,
         _mcp_query(voted) as mcp_query,
     ):
-        client = Client()
         times = interleave(
             {
                 "peer": lambda number: peer.query(**tags[number]),
