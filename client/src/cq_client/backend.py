@@ -115,7 +115,7 @@ class LocalBackend:
         problem = state.problem
         pause = _FRESH_SECONDS if state.caught_up and not problem else _RETRY_SECONDS
         due = state.tried_at and now - (state.tried_at if problem else state.synced_at) > pause
-        if not state.is_whole and state.hung_until < now:
+        if not (state.is_whole and state.knows(server)) and state.hung_until < now:
             from cq_client.sync.asking import fetch_for
 
             problem = fetch_for(query, self.store, self.settings, server, deadline).problem

@@ -16,11 +16,16 @@ def is_switched_off(folder: str) -> bool:
     )
 
 
+def project_root(folder: str) -> str:
+    """The git work tree around `folder`, or else `folder` itself."""
+    *_, root = _up_to_project_root(folder)
+    return root if os.path.exists(os.path.join(root, ".git")) else folder
+
+
 def repository_of(folder: str) -> str:
     """The normalised remote (`origin`, else the first) of the git repository around `folder`, or ""."""
     try:
-        *_, root = _up_to_project_root(folder)
-        remotes = _remotes(_read(os.path.join(_git_folder(root), "config")))
+        remotes = _remotes(_read(os.path.join(_git_folder(project_root(folder)), "config")))
     except (OSError, ValueError):
         return ""
     if not remotes:

@@ -30,6 +30,10 @@ class ServerState(NamedTuple):
         """Whether the cache holds all that the server had at the last sync, so that a query need not ask."""
         return self.has_feed and self.caught_up and not self.evicted
 
+    def knows(self, server: Server) -> bool:
+        """Whether the server has answered before, and the cache is that of the key now in use."""
+        return bool(self.api) and credential_of(server) in (self.credential, "")
+
 
 _SELECT = f"SELECT {', '.join(ServerState._fields)} FROM servers WHERE url = ?"
 

@@ -1,10 +1,12 @@
 """What the store holds, and what is still on its way."""
 
+import json
 import time
 from collections import Counter
 from datetime import UTC, datetime
 from typing import Any
 
+from cq_client.core.confidence import BUCKETS, bucket_of
 from cq_client.core.units import timestamp
 from cq_client.core.upstream import to_upstream
 from cq_client.settings import Settings
@@ -12,7 +14,6 @@ from cq_client.store import outbox, servers, units
 from cq_client.store.database import Store
 from cq_client.store.reading import OWN_SHELF, RANK_COMMONS, RANK_PRIVATE, SERVED
 
-_BUCKETS = ("0.0-0.3", "0.3-0.5", "0.5-0.7", "0.7-1.0")
 _TIERS = {RANK_PRIVATE: "private", RANK_COMMONS: "public"}
 _LISTED = 10
 _REFUSALS_SHOWN_SECONDS = 7 * 86400
@@ -34,25 +35,20 @@ def status(store: Store, settings: Settings) -> dict[str, Any]:
 
 
 def _counts(store: Store) -> dict[str, Any]:
-    tiers, buckets = Counter({"local": 0}), Counter(dict.fromkeys(_BUCKETS, 0))
-    domains = Counter[str]()
-    # One pass over the units: a row for each domain, of which the first also stands for its unit.
-    rows = store.execute(
-        "WITH served AS (SELECT rank, round(confidence, 9) AS c, json_extract(data, '$.domains') AS domains "
-        f"FROM units WHERE {SERVED}) "
-        "SELECT rank, (c >= 0.3) + (c >= 0.5) + (c >= 0.7), tag.value, count(*), sum(coalesce(tag.key, 0) = 0) "
-        "FROM served LEFT JOIN json_each(domains) tag GROUP BY 1, 2, 3"
-    )
-    for rank, bucket, domain, tagged, firsts in rows:
-        tiers[_TIERS.get(rank, "local")] += firsts
-        buckets[_BUCKETS[bucket]] += firsts
-        if domain:
-            domains[domain] += tagged
+    tiers, confidences, domains = Counter({"local": 0}), Counter[float](), Counter[str]()
+    rows = store.execute(f"SELECT rank, confidence, json_extract(data, '$.domains') FROM units WHERE {SERVED}")
+    for rank, confidence, tags in rows:
+        tiers[_TIERS.get(rank, "local")] += 1
+        confidences[confidence] += 1
+        domains.update(json.loads(tags))
+    buckets = dict.fromkeys(BUCKETS, 0)
+    for confidence, count in confidences.items():
+        buckets[bucket_of(confidence)] += count
     return {
         "total_count": tiers.total(),
         "tier_counts": dict(tiers),
         "domain_counts": dict(domains.most_common()),
-        "confidence_distribution": dict(buckets),
+        "confidence_distribution": buckets,
     }
 
 

@@ -22,7 +22,7 @@ def fetch_for(query: Query, store: Store, settings: Settings, server: Server, de
     report = ServerReport(server.url)
     # While another process writes, the query goes on with what is cached.
     with store.waiting_at_most(_LOCK_SECONDS), suppress(sqlite3.OperationalError):
-        if not servers.state(store, server.url).api:
+        if not servers.state(store, server.url).knows(server):
             report = sync_server(store, settings, server, deadline=deadline)
         if not report.problem and not servers.state(store, server.url).is_whole:
             try:

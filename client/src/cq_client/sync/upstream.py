@@ -50,7 +50,7 @@ def sync(exchange: Exchange, api: str, *, mirror: bool) -> None:
         with store.transaction():
             servers.drop_cache(store, url)
             servers.update(store, url, has_feed=False, identity="", user="", home="")
-    servers.update(store, url, api=api)
+    servers.update(store, url, api=api, credential=servers.credential_of(exchange.server))
     # One at a time, read afresh: the server gives each proposal a new id, which later operations must use.
     pending = "state = 'pending' AND server = ? AND identity = ''"
     while operation := next(outbox.operations(store, pending, url), None):

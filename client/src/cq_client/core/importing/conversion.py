@@ -55,21 +55,20 @@ def _tier(tier: object) -> str:
 
 
 Time = Annotated[datetime, AfterValidator(_utc)]
-Text = Annotated[str, BeforeValidator(lambda value: str(value) if isinstance(value, int) else value), NoNul]
-Name = Annotated[Text, Field(max_length=limits.CREATED_BY)]
+Name = Annotated[str, Field(max_length=limits.CREATED_BY, coerce_numbers_to_str=True), NoNul]
 
 
 class _RecordedFlag(Input):
     reason: Annotated[FlagReason, BeforeValidator(lambda reason: str(reason).lower().removeprefix("flag_reason_"))]
     timestamp: Time | None = None
-    detail: Text = ""
+    detail: Annotated[str, Field(max_length=limits.RAW_OUTPUT), NoNul] = ""
     duplicate_of: Name = ""
 
 
 class _Record(Input):
     """All of a unit that is not the author's text."""
 
-    id: Annotated[Text, Field(max_length=128)] = ""
+    id: Annotated[str, Field(max_length=128, coerce_numbers_to_str=True), NoNul] = ""
     version: int = Field(1, ge=0, le=_LARGEST_COUNT)
     tier: Annotated[Tier, BeforeValidator(_tier)] = "local"
     confidence: float = Field(BASELINE, ge=0, le=1)
@@ -124,6 +123,7 @@ def _with_record(content: Content, record: _Record) -> Unit:
     unit["created_by"] = record.created_by
     unit["superseded_by"] = current_id(record.superseded_by) if record.superseded_by else None
     unit["flags"] = [_flag(flag, unit["last_confirmed"]) for flag in record.flags]
+    unit["disputed"] = any(flag.reason == "harmful" for flag in record.flags)
     return unit
 
 
