@@ -3,6 +3,7 @@
 import json
 import socket
 import threading
+from collections import Counter
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -115,7 +116,12 @@ class Feed(StandIn):
             for space, chosen in self.spaces.items()
         ]
         who = {"identity": "me/org:acme", "user": "me", "home": "org:acme", "reset": False}
-        return 200, who | {"results": results, "spaces": spaces, "changes": self.log[start:end], "more": end < len(self.log)}
+        return 200, who | {
+            "results": results,
+            "spaces": spaces,
+            "changes": self.log[start:end],
+            "more": end < len(self.log),
+        }
 
 
 class UpstreamServer(StandIn):
@@ -132,7 +138,7 @@ class UpstreamServer(StandIn):
                 found = [unit for unit in approved if {*unit["domains"]} & {*request.query["domains"]}]
                 return 200, {"data": found[: int(request.query["limit"][0])]}
             case "GET", ["knowledge", "stats"]:
-                domains = {domain: 1 for unit in approved for domain in unit["domains"]}
+                domains = Counter(domain for unit in approved for domain in unit["domains"])
                 return 200, {"total_count": len(self.units), "domain_counts": domains}
             case "POST", ["knowledge", *_] if request.headers["Authorization"] != "Bearer key":
                 return 401, {"detail": "Invalid API key"}

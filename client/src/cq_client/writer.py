@@ -40,7 +40,7 @@ class Writer:
             try:
                 return units.find(self.store, unit_id)
             except UnknownUnitError:
-                self._try_sync(server)
+                self._try_sync(server, catch_up=True)
         return units.find(self.store, unit_id)
 
     def propose(self, fields: Mapping[str, Any], *, force: bool = False, local: bool = False) -> Receipt:
@@ -146,7 +146,7 @@ class Writer:
         place = f"{url} ({space})" if space else url
         return _FATES.get(sent.fate, _FATES["waiting"]).format(place=place, reason=sent.reason)
 
-    def _try_sync(self, server: Server) -> ServerReport:
+    def _try_sync(self, server: Server, catch_up: bool = False) -> ServerReport:
         state = servers.state(self.store, server.url)
         if server not in self.settings.servers or state.hung_until > time.time():
             report = ServerReport(server.url)
@@ -156,7 +156,7 @@ class Writer:
         from cq_client.sync.engine import sync_server
 
         deadline = time.monotonic() + (self.settings.timeout or _WRITE_SECONDS)
-        report = sync_server(self.store, self.settings, server, deadline=deadline)
+        report = sync_server(self.store, self.settings, server, deadline=deadline, catch_up=catch_up)
         if not report.problem and (report.remaining or report.retry_after):
             self.sync_later()
         return report

@@ -67,7 +67,9 @@ def test_old_spellings_are_converted_and_old_ids_still_resolve(local, tmp_path):
     [item] = read_units(tmp_path / "local.db")
     plain = DASHED.replace("-", "")
     assert (item.unit["id"], item.old_id, item.unit["tier"]) == (plain, DASHED, "private")
-    assert item.unit["flags"] == [{"reason": "duplicate", "timestamp": "2026-03-01T10:00:00.000000Z", "duplicate_of": plain}]
+    assert item.unit["flags"] == [
+        {"reason": "duplicate", "timestamp": "2026-03-01T10:00:00.000000Z", "duplicate_of": plain}
+    ]
     local.import_file(tmp_path / "local.db")
     assert local.confirm(DASHED).id == local.query(["legacy"])[0].id == plain
     source.close()
@@ -126,7 +128,9 @@ text = st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=3
 def test_export_then_import_gives_equal_units(tmp_path_factory, summary, detail, dead_ends, error):
     folder = tmp_path_factory.mktemp("round")
     with Client(home=folder / "first") as first, Client(home=folder / "second") as second:
-        fields = fix("x", summary=summary + "x", detail=detail, dead_ends=dead_ends, error=error, extensions={"a:b": [1]})
+        fields = fix(
+            "x", summary=summary + "x", detail=detail, dead_ends=dead_ends, error=error, extensions={"a:b": [1]}
+        )
         old, new = first.propose(**fields), first.propose(**fix("new"), force=True)
         first.flag(new.id, "harmful", detail=detail)
         first.supersede(old.id, new.id)

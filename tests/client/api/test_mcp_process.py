@@ -35,7 +35,9 @@ def raw_server(**variables):
         process.request = request
         process.tool = lambda name, **arguments: request("tools/call", name=name, arguments=arguments)
         try:
-            request("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo={"name": "t", "version": "1"})
+            request(
+                "initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo={"name": "t", "version": "1"}
+            )
             send(method="notifications/initialized")
             yield process
         finally:
@@ -54,7 +56,9 @@ def test_a_real_client_runs_the_tools_and_the_cache_fills_at_start(home_folder, 
     variables = os.environ | {"CQ_ADDR": feed.url, "CQ_API_KEY": "key"}
 
     async def converse():
-        async with mcp.Client(mcp.StdioServerParameters(command=COMMAND[0], args=COMMAND[1:], env=variables), **mode) as c:
+        async with mcp.Client(
+            mcp.StdioServerParameters(command=COMMAND[0], args=COMMAND[1:], env=variables), **mode
+        ) as c:
             assert len((await c.list_tools()).tools) == 6
             assert synced.wait(30)
             calls = [("propose", fix("mine")), ("query", {"domains": ["build"]}), ("status", {}), ("confirm", {})]
@@ -80,9 +84,20 @@ def test_stdout_holds_only_protocol_and_text_is_utf8_whatever_the_code_page(home
 
 
 def test_the_server_ends_with_its_stdin_while_a_sync_hangs(local):
-    with StandIn(lambda request: HANG) as hung, raw_server(CQ_ADDR=hung.url, CQ_API_KEY="key", CQ_TIMEOUT="600") as server:
+    with (
+        StandIn(lambda request: HANG) as hung,
+        raw_server(CQ_ADDR=hung.url, CQ_API_KEY="key", CQ_TIMEOUT="600") as server,
+    ):
         server.stdin.write(
-            json.dumps({"jsonrpc": "2.0", "id": 8, "method": "tools/call", "params": {"name": "propose", "arguments": fix("x")}}).encode() + b"\n"
+            json.dumps(
+                {
+                    "jsonrpc": "2.0",
+                    "id": 8,
+                    "method": "tools/call",
+                    "params": {"name": "propose", "arguments": fix("x")},
+                }
+            ).encode()
+            + b"\n"
         )
         server.stdin.flush()
         while not (hung.requests and local.status()["pending"]):

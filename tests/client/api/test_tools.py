@@ -42,7 +42,9 @@ def test_lists_and_numbers_may_arrive_as_strings(call, domains):
     plain = call("query", domains=["django", "orm"], limit=3)
     assert len(UNIT_ID.findall(plain.text)) == 3
     assert "Failed: this, and that" in plain.text
-    assert call("query", domains=domains, limit="3", languages=None) == call("query", domains=domains, limit=3.0) == plain
+    assert (
+        call("query", domains=domains, limit="3", languages=None) == call("query", domains=domains, limit=3.0) == plain
+    )
 
 
 def test_required_arguments_are_enough(call):

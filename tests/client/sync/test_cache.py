@@ -45,6 +45,7 @@ def test_a_first_sync_resumes_where_it_broke_off(member, feed):
     for number in range(2500):
         feed.publish(served_unit(f"n{number}"))
     answer, seen = feed.answer, []
+    del feed.spaces["commons"]
     feed.answer = lambda request: answer(request) if len(feed.requests) != 2 else (502, b"")
     assert (member.sync().ok, member.status()["total_count"]) == (False, 1000)
     report = member.sync(progress=lambda report: seen.append((report.received, report.remaining)))

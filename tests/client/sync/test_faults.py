@@ -21,11 +21,17 @@ def test_a_refusal_stops_the_retries_and_keeps_the_unit(member, feed):
     feed.answer = lambda request: (503, b"")
     mine = member.propose(**fix("mine"))
     assert mine.notes[0].startswith("Stored locally only")
-    feed.answer = lambda request: (422, {"detail": "Not like that"}) if request.json["operations"] else Feed.answer(feed, request)
+    feed.answer = lambda request: (
+        (422, {"detail": "Not like that"}) if request.json["operations"] else Feed.answer(feed, request)
+    )
     restarted = Client(feed.url, api_key="key")
     assert "Not like that" in restarted.sync().warnings[0]
     status = restarted.status()
-    assert (status["pending"], status["proposals"][0]["fate"], status["proposals"][0]["reason"]) == (0, "refused", "Not like that")
+    assert (status["pending"], status["proposals"][0]["fate"], status["proposals"][0]["reason"]) == (
+        0,
+        "refused",
+        "Not like that",
+    )
     feed.requests.clear()
     restarted.sync()
     assert ([request.json["operations"] for request in feed.requests], restarted.query(["build"])) == ([[]], [mine])
@@ -116,7 +122,7 @@ def test_a_server_that_makes_no_progress_is_left(member, feed, fault):
     feed.answer = lambda request: (200, Feed.answer(feed, request)[1] | fault)
     member.propose(**fix("mine"))
     assert not member.sync().ok
-    assert len(feed.requests) < 10
+    assert len(feed.requests) < 12
 
 
 @pytest.mark.parametrize("by_redirect", [True, False])
@@ -124,7 +130,9 @@ def test_nothing_goes_to_another_host_that_the_server_names(member, feed, by_red
     with Feed() as other:
         document = {"version": 1, "api_version": "v1", "api_base_url": f"{other.url}/api/v1"}
         redirect = (307, b"", {"Location": f"{other.url}/api/v1/sync"})
-        feed.answer = lambda request: redirect if by_redirect else (200, document) if request.method == "GET" else (404, {})
+        feed.answer = lambda request: (
+            redirect if by_redirect else (200, document) if request.method == "GET" else (404, {})
+        )
         assert other.url in member.propose(**fix("mine")).notes[0]
         assert other.requests == []
 
@@ -164,7 +172,9 @@ def authority(tmp_path):
     builder = builder.add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))]), False)
     pem = serialization.Encoding.PEM
     (tmp_path / "ca.pem").write_bytes(builder.sign(key, hashes.SHA256()).public_bytes(pem))
-    (tmp_path / "key.pem").write_bytes(key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()))
+    (tmp_path / "key.pem").write_bytes(
+        key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    )
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(tmp_path / "ca.pem", tmp_path / "key.pem")
     return SimpleNamespace(tls=tls, bundle=str(tmp_path / "ca.pem"))
@@ -172,6 +182,8 @@ def authority(tmp_path):
 
 @pytest.mark.parametrize("variable", ["PIP_CERT", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"])
 def test_a_company_authority_is_trusted_as_pip_trusts_it(home_folder, authority, monkeypatch, variable):
+    for name in ("PIP_CERT", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"):
+        monkeypatch.delenv(name, raising=False)
     with Feed(tls=authority.tls) as server:
         client = Client(server.url, api_key="key")
         assert "CERTIFICATE_VERIFY_FAILED" in client.sync().problems[0]

@@ -23,7 +23,7 @@ def fetch_for(query: Query, store: Store, settings: Settings, server: Server, de
     # While another process writes, the query goes on with what is cached.
     with store.waiting_at_most(_LOCK_SECONDS), suppress(sqlite3.OperationalError):
         if not servers.state(store, server.url).knows(server):
-            report = sync_server(store, settings, server, deadline=deadline)
+            report = sync_server(store, settings, server, deadline=deadline, catch_up=False)
         if not report.problem and not servers.state(store, server.url).is_whole:
             try:
                 _ask(query, store, settings, report, deadline)

@@ -18,6 +18,7 @@ from cq_client.sync.report import ServerReport
 from cq_client.sync.transport import Response, ServerError, Transport
 
 _USAGE_DAYS = 60
+_STALLS = 2
 _BATCH_BYTES = protocol.MAX_REQUEST_BYTES * 4 // 5
 
 
@@ -35,6 +36,7 @@ class Exchange:
     may_prompt: bool
     page_size: int
     batch_size: int = protocol.MAX_OPERATIONS
+    stalls: int = 0  # rounds that got nowhere, or went back to the start
     signatures: dict[str, str | None] = field(default_factory=dict)  # by operation key, so that each is asked once
 
     def round(self, api: str) -> bool:
@@ -64,12 +66,12 @@ class Exchange:
             with self.store.waiting_at_most(1):
                 self.store.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # the log holds the purged text too
         unsent = self._next_batch(self._state())
-        stuck = not reply["more"] or servers.cursors(self.store, url) == request["cursors"]
-        if reply["reset"] and not (request["cursors"] or state.identity):
-            raise ServerError("it asks for a fresh start again and again")
-        if stuck and not reply["reset"] and (reply["more"] or (unsent and unsent == batch)):
+        another = reply["reset"] or reply["more"] or bool(unsent)
+        moved = servers.cursors(self.store, url) != request["cursors"] or unsent != batch
+        self.stalls += reply["reset"] or not moved
+        if another and self.stalls > _STALLS:
             raise ServerError("its replies make no progress")
-        return reply["reset"] or reply["more"] or bool(unsent)
+        return another
 
     def _state(self) -> ServerState:
         state = servers.state(self.store, self.server.url)

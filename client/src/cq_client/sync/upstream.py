@@ -1,6 +1,7 @@
 """Working with a mozilla-ai/cq server, which has neither a feed nor idempotency keys."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
@@ -156,7 +157,11 @@ def _mirror(exchange: Exchange, api: str) -> None:
         sql = "SELECT id, data FROM units WHERE shelf IN (SELECT id FROM shelves WHERE server = ?)"
         cached = {unit_id: json.loads(data) for unit_id, data in store.execute(sql, (url,))}
         changed = [unit for unit in found.values() if _differs(unit, cached.get(unit["id"]))]
-        keep(store, url, changed, gone := cached.keys() - found.keys())
+        # Where a server caps its replies, a unit's absence proves nothing.
+        seen = Counter(domain for unit in found.values() for domain in unit["domains"])
+        is_whole = all(seen[domain] == count for domain, count in statistics["domain_counts"].items())
+        gone = cached.keys() - found.keys() if is_whole else set()
+        keep(store, url, changed, gone)
         feed.evict(store, exchange.settings.cache_units)
         servers.update(store, url, caught_up=True)
     exchange.report.received += len(changed) + len(gone)
