@@ -205,6 +205,13 @@ def test_every_way_to_write_a_toml_table(machine, text):
     assert "# mine" in machine.read(".codex/config.toml")
 
 
+@pytest.mark.parametrize("text", ["", "a = 1", "a = 1\n\n\n", "# mine", "a = 1\r\nb = 2\n"])
+def test_toml_comes_back_whatever_its_ending(machine, text):
+    machine.write(".codex/config.toml", text)
+    assert machine.cq("install", "codex") == machine.cq("uninstall", "codex") == 0
+    assert machine.read(".codex/config.toml") == text
+
+
 def test_rules_that_a_host_falls_back_on_are_not_hidden(machine):
     machine.write(".claude/CLAUDE.md", "mine")
     machine.cq("install", "opencode")

@@ -24,13 +24,20 @@ def test_its_flags_and_host_names(machine):
 def test_its_hooks_go_and_the_users_server_settings_stay(machine, program):
     theirs = [{"command": f"{program} _hook --host cursor --mode stop --state-dir x"}]
     machine.write(".cursor/hooks.json", json.dumps({"version": 1, "hooks": {"stop": theirs, "postToolUse": theirs}}))
-    server = {"command": "/opt/bin/cq", "args": ["mcp"], "env": {"CQ_ADDR": "https://cq.example"}}
+    server = {
+        "command": "/opt/bin/cq",
+        "args": ["--timeout", "5s", "mcp", "--api-key=k"],
+        "env": {"CQ_ADDR": "https://cq.example"},
+    }
     machine.write(".cursor/mcp.json", json.dumps({"mcpServers": {"cq": server}}))
     machine.cq("install", "cursor")
     assert " _hook" not in machine.read(".cursor/hooks.json")
     assert "stop" not in json.loads(machine.read(".cursor/hooks.json"))["hooks"]
     ours = json.loads(machine.read(".cursor/mcp.json"))["mcpServers"]["cq"]
     assert (ours["command"], ours["env"]) == (str(machine.program), server["env"])
+    assert ours["args"] == ["mcp", "--home", str(machine.cq_home), "--timeout", "5s", "--api-key=k"]
+    machine.cq("install", "cursor")
+    assert machine.out == "cursor: nothing to change\n"
 
 
 def test_its_files_go_unless_the_user_changed_them(machine):

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from cq_client.core.errors import CqError
 from cq_client.core.redaction import redact
+from cq_client.core.render import printable
 
 
 class UneditableFileError(CqError):
@@ -36,7 +37,7 @@ class Change:
         old, new = (_decode(data or b"").splitlines() for data in (self.before, self.after))
         for line in list(difflib.unified_diff(old, new, n=0, lineterm=""))[2:]:
             if not line.startswith("@@"):
-                yield redact(line.encode(errors="replace").decode())[0]
+                yield printable(redact(line.encode(errors="replace").decode())[0])
 
 
 class Changes:
@@ -108,6 +109,8 @@ def _store(path: Path, data: bytes | None) -> None:
     try:
         if data is None:
             path.unlink()
+        elif path.exists() and not os.access(path, os.W_OK):
+            raise UneditableFileError(path, "is read-only")
         else:
             _replace(Path(os.path.realpath(path)), data)
     except OSError as error:

@@ -42,7 +42,9 @@ class JsonSettings:
 
     def put(self, keys: Names, fields: dict[str, Any]) -> None:
         """Set these fields of the object at `keys`, and keep its others."""
-        self.make(keys)
+        if keys and keys[-1] not in self.get(keys[:-1]):
+            self.make(keys[:-1])
+            self.document.add(keys[:-1], fields, keys[-1])
         for name, value in fields.items():
             if name not in self.get(keys):
                 self.document.add(keys, value, name)

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from cq_client.install.changes import Changes, UneditableFileError
 from cq_client.install.edits.json_settings import json_settings
 from cq_client.install.receipt import Receipt
 
+_USERS_OPTIONS = ("--addr", "--api-key", "--db-path", "--timeout")
 _TABLE = "mcp_servers"
 _OUR_HEADER = re.compile(rf"""(?:^\n)?^[ \t]*\[\s*["']?{_TABLE}["']?\s*\.\s*["']?cq["']?\s*[.\]].*\n?""", re.MULTILINE)
 
@@ -25,8 +27,8 @@ class JsonServer:
 
     def apply(self, changes: Changes, receipt: Receipt) -> None:
         with json_settings(self.path, changes, receipt) as settings:
-            _refuse_remote(self.path, settings.get((self.key, "cq")))
-            settings.put((self.key, "cq"), self.fields)
+            entry = settings.get((self.key, "cq"))
+            settings.put((self.key, "cq"), _fields_over(entry, self.fields, self.path))
 
     def revert(self, changes: Changes, receipt: Receipt) -> None:
         with json_settings(self.path, changes, receipt) as settings:
@@ -46,8 +48,8 @@ class TomlServer:
             receipt.note_found_empty(self.path)
         text = text or ""
         entry = self._entry(text)
-        _refuse_remote(self.path, entry or {})
-        outdated = {name: value for name, value in self.fields.items() if (entry or {}).get(name) != value}
+        fields = _fields_over(entry or {}, self.fields, self.path)
+        outdated = {name: value for name, value in fields.items() if (entry or {}).get(name) != value}
         if not outdated:
             return
         document: Any = tomlkit.parse(text)
@@ -58,7 +60,7 @@ class TomlServer:
         else:
             # At the end of the file, a new table parts no comment from the table that it describes.
             table = tomlkit.dumps({_TABLE: {"cq": self.fields}})
-            document = tomlkit.parse(f"{text}\n{table}" if text else table)
+            document = tomlkit.parse(_ending_like(text, f"{text}\n{table}") if text else table)
         changes.write(self.path, tomlkit.dumps(document))
 
     def revert(self, changes: Changes, receipt: Receipt) -> None:
@@ -68,7 +70,7 @@ class TomlServer:
         # tomlkit would delete the comments after a table along with it, so the values and the headers go separately.
         document: Any = tomlkit.parse(text)
         _clear_values(document[_TABLE], "cq")
-        text = _OUR_HEADER.sub(_drop_header, tomlkit.dumps(document))
+        text = _ending_like(text, _OUR_HEADER.sub(_drop_header, tomlkit.dumps(document)))
         changes.write(self.path, text if text or receipt.found_empty(self.path) or self.path.is_symlink() else None)
 
     def _entry(self, text: str) -> dict[str, Any] | None:
@@ -97,6 +99,16 @@ def _drop_header(match: re.Match[str]) -> str:
     return ""
 
 
-def _refuse_remote(path: Path, entry: dict[str, Any]) -> None:
+def _ending_like(old: str, new: str) -> str:
+    return new if old.endswith("\n") else new.removesuffix("\n")
+
+
+def _fields_over(entry: dict[str, Any], fields: dict[str, Any], path: Path) -> dict[str, Any]:
+    """Our fields, with the options that the user gave `cq mcp` in the entry that is there."""
     if not entry.keys().isdisjoint({"url", "httpUrl", "serverUrl"}):
         raise UneditableFileError(path, "already has a remote MCP server named `cq`; rename or remove that entry")
+    name = "args" if "args" in fields else "command"
+    words = entry[name] if isinstance(entry.get(name), list) else []
+    pairs = pairwise(["", *map(str, words)])
+    options = [word for before, word in pairs if before in _USERS_OPTIONS or word.partition("=")[0] in _USERS_OPTIONS]
+    return fields | {name: [*fields[name], *options]}
