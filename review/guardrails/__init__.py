@@ -7,7 +7,7 @@ from threading import Thread
 from typing import Any
 
 from cq_client.core.errors import InvalidInputError
-from review.guardrails import credentials, schema
+from review.guardrails import abuse, credentials, hidden, injection, internal, judge, personal, quality, schema, unsafe
 from review.guardrails.findings import Finding, Guardrail, Hit, Screening, Submission, finding
 from review.guardrails.reading import Passage, named_texts, texts
 
@@ -17,6 +17,13 @@ logger = logging.getLogger(__name__)
 
 GUARDRAILS: dict[str, Guardrail] = {
     "credentials": credentials.check,
+    "quality": quality.check,
+    "personal data": personal.check,
+    "internal names": internal.check,
+    "hidden text": hidden.check,
+    "injection": injection.check,
+    "unsafe advice": unsafe.check,
+    "abuse": abuse.check,
 }
 SECONDS = 10.0
 FINDINGS_EACH = 25
@@ -29,7 +36,10 @@ def screen(content: Mapping[str, Any], *, commons: bool, internal_names: Sequenc
     except InvalidInputError as error:
         return refused(error)
     submission = Submission(unit, [Passage(*text) for text in named_texts(unit)], commons, internal_names)
-    return Screening(_run(GUARDRAILS, submission, SECONDS))
+    screening = Screening(_run(GUARDRAILS, submission, SECONDS))
+    if judge.is_enabled() and screening.verdict != "block":  # a credential must not travel to a model's host
+        return Screening(screening.findings + _run({"judge": judge.check}, submission, judge.seconds()))
+    return screening
 
 
 def refused(error: InvalidInputError) -> Screening:

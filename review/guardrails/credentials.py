@@ -9,10 +9,15 @@ from review.guardrails.findings import Hit, Submission
 from review.guardrails.reading import Passage
 
 # Mixed case rules out hashes and ids; standing alone rules out URLs, paths and data.
-_LONE_RANDOM = re.compile(r"""(?<![^\s"'`=:(])(?=[\w+/-]{0,40}[A-Z])[\w+/-]{24,128}+={0,2}(?![^\s"'`.,;)])(?!\.\w)""")
+_LONE_RANDOM = re.compile(
+    r"""(?<![^\s"'`=:(])(?=[\w+/-]{0,40}[A-Z])(?![a-z]{1,12}/[a-z]{3}"""
+    r"""|.{0,9}ABCDEF)[\w+/-]{24,128}+={0,2}(?![^\s"'`.,;)])(?!\.\w)"""
+)
 _HARMLESS = re.compile(
-    r"(?i)public|pubkey|ssh-|ecdsa|sha-?\d|md5|h1:|hash|digest|integrity|checksum|fingerprint|nonce|base64|encod"
-    r"|\bids?\b|_id|[a-z](?-i:Id)|cursor|etag|symbol|certificate|https?:|\bpk_|address|(?-i:\b_+Z|\b[a-z]{2,8}_\w{14,27}\b)"
+    r"(?i)public|pubkey|ssh-|ecdsa|sha-?\d|md5|h1:|hash|digest|integrity|checksum|fingerprint|verification|nonce"
+    r"|base64|encod"
+    r"|\bids?\b|_id|[a-z](?-i:Id)|cursor|etag|symbol|certificate|https?:|\bpk_|address"
+    r"|(?-i:\b_+Z|\b[a-z]{2,8}_\w{14,27}\b)"
 )
 _INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u2060-\u2064\ufeff]")
 

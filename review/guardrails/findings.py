@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple, TypedDict
 
 from cq_client.core.types import Content
 from review.guardrails.reading import Passage
+
+PROSE_FIELDS = ("summary", "detail", "action")
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,15 @@ class Submission:
     passages: Sequence[Passage]
     commons: bool
     internal_names: Sequence[str]
+
+    @cached_property
+    def prose(self) -> str:
+        """The folded summary, detail and action together."""
+        return "\n".join(passage.folded for passage in self.passages if passage.field in PROSE_FIELDS)
+
+    @cached_property
+    def action(self) -> str:
+        return "".join(passage.folded for passage in self.passages if passage.field == "action")
 
 
 class Hit(NamedTuple):

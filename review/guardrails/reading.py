@@ -1,12 +1,12 @@
-"""A unit's texts as a model would understand them: disguises removed, split into sentences, with a way back."""
+"""A unit's texts as a model would understand them: disguises removed, one sentence a line, with a way back."""
 
 import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
-from itertools import accumulate, pairwise
-from typing import Any, NamedTuple
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any
 
 from cq_client.core.redaction import redact
 from cq_client.core.types import Content
@@ -14,21 +14,20 @@ from cq_client.core.types import Content
 # Letters of other scripts that are drawn like Latin ones.
 LOOK_ALIKES = dict(
     zip(
-        "аеорсухіјѕԁһԛԝӏкмтвнАВЕКМНОРСТХІЈЅУοαιρνυκεΑΒΕΖΗΙΚΜΝΟΡΤΥΧոօսɡɑıɪɢɴʀʟʏᴀʙᴄᴅᴇʜᴊᴋᴍᴏᴘꜱᴛᴜᴠᴡ",  # noqa: RUF001
+        "аеорсухіјѕԁһԛԝӏкмтвнАВЕКМНОРСТХІЈЅУοαιρνυκεΑΒΕΖΗΙΚΜΝΟΡΤΥΧոօսɡɑıɪɢɴʀʟʏᴀʙᴄᴅᴇʜᴊᴋᴍᴏᴘꜱᴛᴜᴠᴡ",
         "aeopcyxijsdhqwlkmtbhabekmhopctxijsyoaipvukeabezhikmnoptyxnougaiignrlyabcdehjkmopstuvw",
         strict=True,
     )
 )
+_AS_LATIN = str.maketrans(LOOK_ALIKES)
+_REACH = 250
 _PUNCTUATION = dict.fromkeys("\u2018\u2019\u02bc", "'") | dict.fromkeys("\u201c\u201d\xab\xbb\u201e", '"')
-_SENTENCE_END = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\.\.)(?<! )[.!?][\"')*_]?\s+|。|\n[ \t]*\n|\n(?=[ \t]*(?:```|[$#*>-] |\d\. ))|```\w*\n"
-)
+_PUNCTUATION |= {"`": "", "。": "\n", "\u2011": "-", "\u2013": "-", "\u2014": "-"}
+_SPACING = re.compile(r"\s{2,}|[^\S ]|(?<=[.!?]) |(?<=[.!?][\"')*_]) ")
+_ENDS_SENTENCE = re.compile(r"(?<![ .])(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[DM]r)[.!?][\"')*_]?\Z")
+_WRAPPED = re.compile(r"[\w,`'] ?\r?\n(?:[^\W\d]|`[^`])|[\\|]\r?\n[ \t]*\S")
+_EMPHASIS = re.compile(r"\*\*(?=[^\W\d])|(?<=[^\W\d])\*\*")
 _FOREIGN_WORD = re.compile(r"(?<![^\W\d_])[\u0370-\u058f]++(?![^\W\d_])")
-
-
-class Sentence(NamedTuple):
-    start: int
-    text: str
 
 
 def texts(content: Content) -> Iterator[tuple[str, str]]:
@@ -59,8 +58,8 @@ def _strings(field: str, value: object, name: str) -> Iterator[tuple[str, str, s
 @lru_cache(maxsize=4096)
 def _plain(character: str) -> str:
     """The character in lower case, without accents or styling; nothing if it is invisible."""
-    if known := _PUNCTUATION.get(character):
-        return known
+    if character in _PUNCTUATION:
+        return _PUNCTUATION[character]
     if unicodedata.category(character) in ("Cf", "Mn", "Me") and not "\u0900" <= character <= "\u0eff":
         return ""
     if "\u3040" <= character <= "\ud7ff":  # kana and hangul lose their sound when decomposed
@@ -69,31 +68,38 @@ def _plain(character: str) -> str:
     return "".join(part for part in parts if not unicodedata.combining(part)).lower()[:3]
 
 
+def without_accents(text: str) -> str:
+    return "".join(character if character.isascii() else _plain(character) for character in text)
+
+
 class Passage:
     """One text of a unit. Patterns run on `folded`; `span` leads back to the author's text."""
 
     def __init__(self, field: str, text: str, name: str = "") -> None:
         self.field, self.text, self.name = field, text, name
-        self._ends: list[int] | None = None
-        if text.isascii():
-            self.folded = text.lower()
-            return
-        pieces = [_plain(LOOK_ALIKES.get(character, character)) for character in text]
+        pieces = list(map(_plain, text if text.isascii() else text.translate(_AS_LATIN)))
         for word in _FOREIGN_WORD.finditer(text):  # a word wholly in Cyrillic or Greek is no disguise
             pieces[word.start() : word.end()] = map(_plain, word[0])
+        for stars in _EMPHASIS.finditer(text):
+            pieces[stars.start() : stars.end()] = "", ""
+        for space in _SPACING.finditer(text):
+            pieces[space.start() : space.end()] = [_separator(space), *[""] * (len(space[0]) - 1)]
         self.folded = "".join(pieces)
         self._ends = list(accumulate(map(len, pieces)))
 
     def span(self, start: int, end: int) -> tuple[str, int, int]:
-        """The field, start and end of a stretch of `folded`."""
-        if self._ends:
-            start, end = bisect_right(self._ends, start), bisect_right(self._ends, end - 1) + 1
-        return self.field, start, min(end, len(self.text))
+        """The field, start and end in the author's text of a stretch of `folded`."""
+        return self.field, bisect_right(self._ends, start), min(bisect_right(self._ends, end - 1) + 1, len(self.text))
 
-    @cached_property
-    def sentences(self) -> list[Sentence]:
-        starts = [0, *(match.end() for match in _SENTENCE_END.finditer(self.folded)), len(self.folded)]
-        return [Sentence(start, self.folded[start:end].replace("\n", " ")) for start, end in pairwise(starts)]
+    def around(self, start: int, end: int) -> tuple[str, str]:
+        """The rest of the sentence, before and after a stretch of `folded`."""
+        before, after = self.folded[max(0, start - _REACH) : start], self.folded[end : end + _REACH]
+        return before.rpartition("\n")[2], after.partition("\n")[0]
 
-    def sentence_at(self, position: int) -> Sentence:
-        return self.sentences[bisect_right(self.sentences, position, key=lambda sentence: sentence.start) - 1]
+
+def _separator(space: re.Match[str]) -> str:
+    """A line break where a sentence or a line of code ends, and a space elsewhere."""
+    text, start = space.string, space.start()
+    if _ENDS_SENTENCE.search(text, max(0, start - 2), start):
+        return "\n"
+    return "\n" if "\n" in space[0] and not _WRAPPED.match(text, max(0, start - 1)) else " "

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from binascii import Error, a2b_base64
 
-from cq_client.core.redaction.values import compiled, is_password, is_placeholder, is_token
+from cq_client.core.redaction.values import compiled, is_password, is_placeholder, is_token, looks_random
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -148,6 +148,8 @@ def _token_nearby(text: str, lowered: str, position: int) -> Span | None:
     noun, value = lowered[max(0, position - 24) : position], text[start:end]
     if compiled(_NOT_SECRET).search(lowered, max(0, position - 24), start + 7) or not is_token(value):
         return None
+    if compiled(r"[=(]|>>").search(lowered, position, start - 1):  # code, not a sentence
+        return None
     named = compiled(rf"(?:{_SECRET_KEY_NAME}|secret|token)$").search(noun)
     if value in (value.lower(), value.upper()):  # could be a hash or an id, so the sentence must leave no doubt
         adjacent = compiled(r"(?: is| was)?:? [`'\"(]?").fullmatch(lowered, position, start)
@@ -178,7 +180,7 @@ def _scheme(text: str, lowered: str, position: int) -> Span | None:
 def _is_login(value: str) -> bool:
     """Whether this is `user:password` in base64."""
     try:
-        login = compiled(r"([ -9;-~]*):([ -~]+)").fullmatch(a2b_base64(value.encode() + b"==").decode("latin-1"))
+        login = compiled(r"([ -9;-~]*):([ -~]+)\n?").fullmatch(a2b_base64(value.encode() + b"==").decode("latin-1"))
     except Error:
         return False
     return bool(login and len(login[0]) > 6 and _is_login_password(login[1], login[2]))
@@ -202,6 +204,17 @@ def _user_flag(text: str, lowered: str, position: int) -> Span | None:
     match = compiled(_USER_FLAG).match(text, text.rfind(" ", 0, position) + 1)
     if match and is_password(match["bare"], literal=False):
         return *match.span("bare"), "password"
+    return None
+
+
+def _login_pair(text: str, lowered: str, position: int) -> Span | None:
+    """`log in with admin / …`."""
+    pair = r"s?:? (?:(?:with|as|using|is|are|was|were) )?[\w.@-]{2,40}(?: / |/|:| and )"
+    if match := compiled(pair + _VALUE).match(lowered, position):
+        start, value = _value(text, match)
+        mixed = compiled(r"(?=.*[a-z])(?=.*[A-Z])[^\s/.()=]{8,}").fullmatch(value)
+        if mixed and is_password(value, literal=False) and (looks_random(value) or not value.isalnum()):
+            return start, start + len(value), "password"
     return None
 
 
@@ -243,6 +256,7 @@ _RULES: tuple[tuple[str, Rule], ...] = (
     (" --user", _user_flag),
     (" --auth", _user_flag),
     ("identified ", _sql_password),
+    *((anchor, _login_pair) for anchor in ("log in", "login", "sign in", "logged in", "credential", "creds")),
     ("sess", _session),
     ("sig", _session),
 )

@@ -30,7 +30,8 @@ _SAYS_SO = frozenset(
 )
 _NAMES_A_SECRET = frozenset("password passwd pass pwd pw passphrase secret token key credentials hash".split())
 _STAND_INS = _NAMES_A_SECRET | frozenset(
-    "my the a an some new old super very top strong secure long random test testing dev local db user username name admin"
+    "my the a an some new old super very top strong secure long random test testing dev local db user username name"
+    " admin"
     " root guest foo bar baz abc xxx xyz api access app auth me not real none null true false postgres mysql redis"
     " mypassword mypass mysecret mysecretpassword supersecret secretpassword newpassword testpass testpassword"
     " yourpassword dbpass dbpassword apikey p ss ssw rd ssword word oauth basic x required string value".split()
