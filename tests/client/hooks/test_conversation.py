@@ -6,14 +6,14 @@ import stat
 import time
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from cq_client import Client
 from cq_client.hooks import journal
 from cq_client.hooks.events import SUBSCRIPTIONS
 from cq_client.reflect import reflect_for_agent
-from tests.support.agent_hosts import OPENSSL, Run, event
+from tests.support.agent_hosts import OPENSSL, Run, codex, event, write_transcript
 
 FAILURE = Run("npm run build", OPENSSL, 1)
 PASS = Run("npm run build", "built")
@@ -44,6 +44,19 @@ def test_a_failure_behind_a_pipe_gets_its_tip(tell, unit_id):
 def test_an_error_that_is_only_displayed_gets_no_tip(tell, unit_id):
     assert tell(Run("grep -r envelope docs", OPENSSL)) == ""
     assert unit_id in tell(Run("docker logs web", OPENSSL))
+
+
+def test_codexs_exit_code_comes_from_its_transcript(tell, project, tmp_path):
+    quiet = Run("npx knip", "Unused devDependencies (1)\ntailwindcss  package.json:94:6", 1)
+    unit = Client().propose(
+        summary="Knip and CSS", detail="d", action="Ignore it", domains=["knip"], error=quiet.output
+    )
+    records = codex([Run("ls"), quiet, Run("ls")], style="item")
+    payload = event("codex", quiet, project) | {"tool_use_id": records[2]["payload"]["item"]["id"]}
+    for record in records:
+        record["payload"].pop("call_id", None)
+    assert tell(payload, "codex") == ""
+    assert unit.id in tell(payload | {"transcript_path": str(write_transcript(tmp_path / "r.jsonl", records))}, "codex")
 
 
 def test_a_miss_and_an_interruption_are_silent(tell, unit_id, project):
@@ -182,7 +195,6 @@ VALUES = st.recursive(
 )
 
 
-@settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.sampled_from(list(SUBSCRIPTIONS)), SHELL_TEXT.map("".join), st.integers(0, 1), st.data())
 def test_any_value_in_any_field_gives_no_tip_and_no_fault(tell, project, host, command, code, data):
     payload = event(host, Run(command, "Error: x", code), project)

@@ -69,8 +69,10 @@ def test_home_can_be_an_argument(hook, project, unit_id, cq_home, monkeypatch):
     assert unit_id.encode() in hook(event("claude", FAILURE, project), "claude", "--home", str(cq_home))
 
 
-def test_megabytes_of_output_get_a_short_tip(hook, project, unit_id):
-    payload = event("claude", Run("make", "compiling one more module\n" * 200_000 + OPENSSL, 2), project)
+@pytest.mark.parametrize("before", [0, 100_000, 200_000])
+def test_megabytes_of_output_get_a_short_tip(hook, project, unit_id, before):
+    line = "compiling one more module\n"
+    payload = event("claude", Run("make", f"{line * before}{OPENSSL}\n{line * (200_000 - before)}", 2), project)
     reply = hook(payload, "claude")
     assert unit_id.encode() in reply
     assert len(reply) < 1000

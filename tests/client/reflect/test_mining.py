@@ -149,6 +149,11 @@ def test_no_candidate(actions):
     assert mine(claude(actions)) == []
 
 
+def test_an_early_codex_rollout_has_no_envelopes():
+    records = codex([Run("make", OPENSSL, 2), FIX, Run("make")], style="shell")
+    assert [found["error"] for found in mine([record["payload"] for record in records[1:]])] == [OPENSSL]
+
+
 def test_a_failure_behind_a_pipe_is_found():
     command = "python app.py 2>&1 | tail -5"
     [candidate] = mine(claude([Run(command, MISSING), Run("pip install pyyaml"), Run(command, "ok")]))

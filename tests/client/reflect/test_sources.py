@@ -67,6 +67,15 @@ def test_subagents_belong_to_their_conversation(reflect, project, tmp_path):
     assert reflect() == ["Error: sub"]
 
 
+def test_one_ruined_transcript_does_not_hide_the_others(capsys, project, tmp_path):
+    write_transcript(tmp_path / claude_folder(project) / "a.jsonl", claude(solving("Error: x")))
+    (tmp_path / claude_folder(project) / "b.jsonl").write_text('{"type": "user"},\n{"type": "user"},\n{"type": "user"}')
+    assert main(["reflect", "--all"]) == 0
+    printed = capsys.readouterr()
+    assert "Error: x" in printed.out
+    assert "Skipped b.jsonl" in printed.err
+
+
 def test_with_no_conversation_there_is_nothing_and_nothing_is_stored(reflect, tmp_path):
     assert reflect() == []
     assert reflect(write_transcript(tmp_path / "t.jsonl", claude(solving("Error: x") * 2))) == ["Error: x"]
@@ -139,7 +148,7 @@ def slots(value):
         yield from slots(value[key])
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(max_examples=300)
 @given(
     st.sampled_from([claude, codex, pi]),
     st.integers(0, 1000),

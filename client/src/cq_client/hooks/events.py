@@ -29,6 +29,7 @@ SUBSCRIPTIONS: dict[str, tuple[tuple[str, str], ...]] = {
     "pi": (("SessionStart", ""), ("PostToolUse", "bash|edit|write"), ("PostToolUseFailure", "bash")),
     "windsurf": (("SessionStart", ""), ("PostToolUse", "exec|edit|write")),
 }
+_ROLLOUT_END = 300_000  # bytes
 
 
 class Event:
@@ -61,7 +62,10 @@ class Event:
             self.kind, self.files = "edit", results.edited_files(arguments)
         elif tool in results.SHELL_TOOLS:
             self.command = results.command_of(arguments)
-            self.output, self.exit_code, stopped = _failure(fields) if failed else _result(fields)
+            output, self.exit_code, stopped = _failure(fields) if failed else _result(fields)
+            self.output = results.abridged(output)
+            if self.exit_code is None:
+                self.exit_code = _logged_exit_code(first_text(fields, "transcript_path"), self.call)
             if not (stopped or results.is_unfinished(self.output, self.exit_code)):
                 self.kind = "run"
 
@@ -89,6 +93,25 @@ def _sender(fields: dict[str, Any], installed_for: str) -> str:
     if installed_for == "copilot" and "tool_response" in fields:
         return "vscode"
     return installed_for
+
+
+def _logged_exit_code(rollout: str, call: str) -> int | None:
+    """Codex tells hooks no exit code, but has just written it to its transcript."""
+    if not os.path.isfile(rollout):
+        return None
+    try:
+        with open(rollout, "rb") as file:
+            file.seek(max(0, os.path.getsize(rollout) - _ROLLOUT_END))
+            lines = file.read(2 * _ROLLOUT_END).decode("utf-8", "replace").split("\n")
+    except OSError:
+        return None
+    for line in reversed(lines):
+        if call in line:
+            payload = mapping(mapping(line).get("payload"))
+            item = mapping(payload.get("item")) or payload
+            if first_text(item, "call_id", "id") == call and isinstance(code := item.get("exit_code"), int):
+                return code
+    return None
 
 
 def _failure(fields: dict[str, Any]) -> tuple[str, int | None, bool]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import TypedDict
@@ -33,15 +34,14 @@ class Candidate(TypedDict):
     effort: int  # tool calls from the failure to the pass
 
 
-def new_candidates(files: Iterable[Path], project: Path) -> list[Candidate]:
+def new_candidates(files: list[Path], project: Path) -> list[Candidate]:
     """The costliest first, each failure once, and none that the store knows."""
     found: dict[frozenset[str], Solved] = {}
-    for file in files:
-        for solved in solved_failures(_steps(file)):
-            if solved.signature not in found or solved.effort > found[solved.signature].effort:
-                found[solved.signature] = solved
-            if len(found) > 2 * MOST_CANDIDATES:
-                found = {solved.signature: solved for solved in _costliest(found.values())}
+    for solved in _solved_in(files):
+        if solved.signature not in found or solved.effort > found[solved.signature].effort:
+            found[solved.signature] = solved
+        if len(found) > 2 * MOST_CANDIDATES:
+            found = {solved.signature: solved for solved in _costliest(found.values())}
     repository = repository_of(str(project))
     index = open_index(repository) if found else None
     return [
@@ -49,6 +49,16 @@ def new_candidates(files: Iterable[Path], project: Path) -> list[Candidate]:
         for solved in _costliest(found.values())
         if not (index and match_failure(index, solved.failure.error, repository, solved.failure.text))
     ]
+
+
+def _solved_in(files: list[Path]) -> Iterator[Solved]:
+    for file in files:
+        try:
+            yield from solved_failures(_steps(file))
+        except InvalidInputError as error:
+            if len(files) == 1:
+                raise
+            print(f"Skipped {one_line(file.name)}: {error}", file=sys.stderr)
 
 
 def _steps(file: Path) -> Iterator[Step]:

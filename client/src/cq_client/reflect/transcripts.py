@@ -40,7 +40,7 @@ def _records(file: BinaryIO) -> Iterator[Record]:
             yield record
         elif line.strip() and (line.endswith(b"\n") or not line.startswith(b"{")):  # else it is still being written
             unreadable += 1
-    if unreadable and not understood:
+    if unreadable > understood:
         raise InvalidInputError("transcript", "not a Claude Code, Codex or pi transcript (JSON Lines in UTF-8)")
 
 
@@ -57,12 +57,12 @@ class _Reader:
     def read(self, record: Record) -> Iterator[Step]:
         payload = mapping(record.get("payload"))
         self.folder = first_text(record, "cwd") or self.folder
-        if payload:
-            yield from self._codex(payload)
-        elif message := mapping(record.get("message")):
+        if message := mapping(record.get("message")):
             yield from self._message(message, record)
         elif attachment := mapping(record.get("attachment")):
             self._notice_tip(first_text(attachment, "content", "stdout"))
+        else:
+            yield from self._codex(payload or record)  # early versions wrote no envelope
 
     def _message(self, message: Record, record: Record) -> Iterator[Step]:
         content = message.get("content")
@@ -159,7 +159,7 @@ class _Reader:
 
     def _run(self, call: str, arguments: Record, output: str, exit_code: int | None, said: str) -> Iterator[Step]:
         if not (arguments.get("run_in_background") or results.is_unfinished(output, exit_code)):
-            command = Command(results.command_of(arguments))
+            command, output = Command(results.command_of(arguments)), results.abridged(output)
             step = Step.of_run(command, output, has_failed(command, output, exit_code), call)
             step.note = said
             if step.kind == "failed":
