@@ -62,10 +62,10 @@ def authenticate(token: str) -> Caller:
     key = parts and ApiKey.objects.select_related("user").filter(public_id=parts[1]).first()
     if not (parts and key and secrets.compare_digest(key.secret_hash, hash_secret(parts[2]))):
         raise InvalidKeyError
-    if not key.user.is_active:
+    if key.user is None or not key.user.is_active:
         raise InvalidKeyError("This user was removed", "user_removed")
     now = timezone.now()
-    if key.revoked_at or key.expires_at <= now:
+    if key.revoked_at or (key.expires_at and key.expires_at <= now):
         raise InvalidKeyError("This API key was revoked" if key.revoked_at else "This API key has expired")
     if key.last_used_at is None or now - key.last_used_at > _LAST_USED_PRECISION:
         ApiKey.objects.filter(pk=key.pk).update(last_used_at=now)

@@ -1,4 +1,4 @@
-"""People, their organizations, and the secrets that stand for them."""
+"""People, and how they come to be in an organization."""
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import ASCIIUsernameValidator
@@ -31,6 +31,8 @@ class User(AbstractBaseUser):
     commons_role = models.CharField(max_length=16, choices=Role, default=Role.MEMBER)
     commons_standing = models.CharField(max_length=16, choices=Standing, default=Standing.BY_RECORD)
     banned_at = models.DateTimeField(null=True, blank=True, help_text="Banned from contributing to the commons.")
+    # Set while a provider's word keeps the user in an organization. Past it, their keys wait for a sign-in there.
+    vouched_until = models.DateTimeField(null=True, blank=True, editable=False)
 
     objects = BaseUserManager["User"]()
 
@@ -56,6 +58,20 @@ class User(AbstractBaseUser):
         return self.is_staff
 
 
+class Identity(models.Model):
+    """A user's account at a provider. One at most, so that nobody avoids the provider that vouches for them."""
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="identity")
+    issuer = models.CharField(max_length=255)
+    subject = models.CharField(max_length=255)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_identity")]
+
+    def __str__(self) -> str:
+        return f"{self.subject} at {self.issuer}"
+
+
 class Organization(models.Model):
     slug = models.SlugField(unique=True)
     name = models.CharField(max_length=100)
@@ -65,11 +81,31 @@ class Organization(models.Model):
         return self.name
 
 
+class Admission(models.Model):
+    """Who becomes a member by signing in. It needs an operator's approval: members' agents read the organization."""
+
+    class Kind(models.TextChoices):
+        GROUP = "group", "Group at the company's provider"
+        DOMAIN = "domain", "Verified email domain"
+
+    organization = models.ForeignKey(Organization, models.CASCADE, related_name="admissions")
+    kind = models.CharField(max_length=16, choices=Kind)
+    value = models.CharField(max_length=255)
+    approved = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "value", "organization"], name="one_admission")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.value}"
+
+
 class Membership(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     organization = models.ForeignKey(Organization, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=16, choices=Role, default=Role.MEMBER)
     has_standing = models.BooleanField(default=True)
+    admission = models.ForeignKey(Admission, models.CASCADE, null=True, blank=True, related_name="memberships")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "organization"], name="one_membership")]
@@ -78,27 +114,13 @@ class Membership(models.Model):
         return f"{self.user} in {self.organization}"
 
 
-class ApiKey(models.Model):
-    user = models.ForeignKey(User, models.CASCADE, related_name="api_keys")
-    # Where this key's proposals go: the user's personal space when empty.
-    organization = models.ForeignKey(Organization, models.CASCADE, null=True, blank=True)
-    name = models.CharField(max_length=64)
-    public_id = models.CharField(max_length=32, unique=True)
-    secret_hash = models.CharField(max_length=64)
-    read_only = models.BooleanField(default=False)
-    created_at = models.DateTimeField(default=timezone.now)
-    expires_at = models.DateTimeField()
-    last_used_at = models.DateTimeField(null=True, blank=True)
-    revoked_at = models.DateTimeField(null=True, blank=True)
-
-    def __str__(self) -> str:
-        return self.name
-
-
-class SignInLink(models.Model):
-    user = models.ForeignKey(User, models.CASCADE)
+class Invitation(models.Model):
+    organization = models.ForeignKey(Organization, models.CASCADE, related_name="invitations")
+    inviter = models.ForeignKey(Membership, models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=16, choices=Role, default=Role.MEMBER)
     secret_hash = models.CharField(max_length=64, unique=True)
+    places = models.PositiveIntegerField()  # how many more people may use it
     expires_at = models.DateTimeField()
 
     def __str__(self) -> str:
-        return f"Sign-in link for {self.user}"
+        return f"Invitation to {self.organization}"
