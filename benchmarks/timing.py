@@ -58,8 +58,9 @@ def interleave(calls: Mapping[str, Callable[[int], object]], count: int) -> dict
 
 def clean_environment(**variables: object) -> dict[str, str]:
     """This process's environment without the user's own cq settings, so that no real store or server is touched."""
-    ours = ("CQ_", "DATABASE_URL", "REDIS_URL")
-    kept = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    # An installed package has its bytecode, so a clone gets to keep its own.
+    dropped = ("CQ_", "DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITEBYTECODE")
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
     return kept | {name: str(value) for name, value in variables.items()}
 
 

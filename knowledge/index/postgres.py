@@ -13,6 +13,9 @@ from cq_client.core.index.writing import UnitIndex
 # The "C" collation orders ids by code point, as Python and SQLite do.
 _TYPES = {"int": "bigint", "float": "float8", "text": 'text COLLATE "C"', "bytes": "bytea", "clustered": ""}
 _COLUMN_TYPES = {int: "bigint", float: "float8", str: "text", bytes: "bytea"}
+# LIMIT keeps the planner to one lookup for each block and term, whatever its statistics say after a bulk import.
+_POSTINGS = """unnest(%b::text[]) wanted,
+    LATERAL (SELECT * FROM index_postings WHERE block = b.block AND term = wanted LIMIT 1) p"""
 
 
 class PostgresDatabase:
@@ -37,15 +40,11 @@ class PostgresDatabase:
             *map(list, zip(*rows, strict=True)),
         )
 
+    def block_postings(self, block: int, terms: list[str]) -> list[Row]:
+        return self.run(f"SELECT term, units, slots FROM (SELECT ?::bigint AS block) b, {_POSTINGS}", block, terms)
+
     def select_postings(self, columns: str, shelves: list[int], terms: list[str], ending: str = "") -> list[Row]:
-        # LIMIT keeps the planner to one lookup for each pair, whatever its statistics say after a bulk import.
-        return self.run(
-            f"SELECT {columns} FROM index_blocks b, unnest(?::text[]) wanted,"
-            " LATERAL (SELECT * FROM index_postings WHERE block = b.block AND term = wanted LIMIT 1) p"
-            f" WHERE b.shelf IN ? {ending}",
-            terms,
-            shelves,
-        )
+        return self.run(f"SELECT {columns} FROM index_blocks b, {_POSTINGS} WHERE shelf IN ? {ending}", terms, shelves)
 
     @contextmanager
     def _cursor(self) -> Iterator[Cursor[Row]]:
@@ -61,3 +60,5 @@ class PostgresIndex(UnitIndex):
     def create(self) -> None:
         for statement in SCHEMA:
             self._database.run(statement.format_map(_TYPES))
+        # Left to itself, PostgreSQL would move large postings to a second table.
+        self._database.run("ALTER TABLE index_postings ALTER slots SET STORAGE MAIN")

@@ -32,11 +32,12 @@ CONFIDENCES = {
 histories = st.fixed_dictionaries(
     {
         "seed": st.integers(0, 2**32),
-        "size": st.sampled_from([0, 1, 5, 40, 150, 400]),
+        "size": st.sampled_from([0, 1, 5, 40, 150, 700]),
         "confidences": st.sampled_from(sorted(CONFIDENCES)),
         "tag_count": st.sampled_from([2, 6, len(DOMAINS)]),
         # Small blocks and steps make a few hundred units take the paths that otherwise need tens of thousands.
-        "block_slots": st.sampled_from([64, layout.BLOCK_SLOTS]),
+        "block_slots": st.sampled_from([256, layout.BLOCK_SLOTS]),
+        "listed": st.sampled_from([3, layout.LISTED]),
         "step": st.sampled_from([1, 4, ranking.STEP]),
     }
 )
@@ -159,9 +160,9 @@ class History:
         assert view.with_terms(terms, 7) == [shown[key] for key in holders[:7]]
 
 
-def check_history(index, seed, size, confidences, tag_count, block_slots, step):
+def check_history(index, seed, size, confidences, tag_count, block_slots, listed, step):
     """Whatever was written, in whatever order, every read equals the reference. Leaves the index empty."""
-    with mock.patch.object(layout, "BLOCK_SLOTS", block_slots), mock.patch.object(ranking, "STEP", step):
+    with mock.patch.multiple(layout, BLOCK_SLOTS=block_slots, LISTED=listed), mock.patch.object(ranking, "STEP", step):
         history = History(index, seed, confidences, tag_count)
         try:
             history.add(range(size))

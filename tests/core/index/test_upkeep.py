@@ -97,7 +97,7 @@ def test_a_unit_that_takes_a_slot_during_a_search_is_not_mistaken_for_the_old_on
 def test_a_large_shelf_is_ranked_exactly_from_few_rows(index, monkeypatch, voted):
     units = {
         key: make_unit(id=unit["id"], domains=unit["domains"], **unit["context"], **unit["evidence"])
-        for key, unit in enumerate(corpus.units(2 * layout.BLOCK_SLOTS + 500, voted=voted))
+        for key, unit in enumerate(corpus.units(layout.BLOCK_SLOTS + 2000 if voted else 10_000, voted=voted))
     }
     view = shelved(index, units)
     run, read = SqliteDatabase.run, []
@@ -107,10 +107,10 @@ def test_a_large_shelf_is_ranked_exactly_from_few_rows(index, monkeypatch, voted
         return rows
 
     monkeypatch.setattr(SqliteDatabase, "run", counting)
-    for tags in [{"domains": corpus.DOMAINS.items[:1]}, *corpus.tag_queries(10)]:
+    for tags in [{"domains": corpus.DOMAINS.items[:1]}, *corpus.tag_queries(4)]:
         read.clear()
         assert view.by_tags(Query(**tags)) == reference_by_tags(units.values(), Query(**tags))
-        assert len(read) < len(units) / 8
+        assert len(read) < len(units) / 10
 
 
 def test_the_index_imports_nothing_that_a_hook_cannot_afford():

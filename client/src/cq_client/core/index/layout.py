@@ -7,11 +7,11 @@ and no row is shared between shelves.
 
 from __future__ import annotations
 
-from cq_client.core.index.bitmaps import bitmap_of, members
+from cq_client.core.index.bitmaps import members
 
-BLOCK_SLOTS = 7168  # the most that keeps a posting inside its row on a 4 KB SQLite page
-SHELF_BLOCKS = 1 << 16  # blocks and slots are numbered across shelves, each shelf having a range of its own
-LISTED = 24  # a posting of up to this many slots lists them, two bytes each; a larger one is a bitmap
+BLOCK_SLOTS = 1 << 15  # so that a full posting fills one SQLite page
+SHELF_BLOCKS = 1 << 14  # blocks and slots are numbered across shelves, each shelf having a range of its own
+LISTED = 96  # a posting of up to this many slots lists them, two bytes each; a larger one is a bitmap
 
 TABLES = ("index_blocks", "index_postings", "index_entries", "index_keys")
 SCHEMA = (
@@ -30,32 +30,40 @@ def first_slot(shelf: int) -> int:
     return shelf * SHELF_BLOCKS * BLOCK_SLOTS
 
 
-def pack(offsets: list[int]) -> bytes:
-    """A posting, from the places of its slots in their block."""
-    if len(offsets) == 1:  # most postings
-        return offsets[0].to_bytes(2, "little")
-    if len(offsets) <= LISTED:
-        return b"".join([offset.to_bytes(2, "little") for offset in offsets])
-    return _trimmed(bitmap_of(offsets, BLOCK_SLOTS))
+def listed(offset: int) -> bytes:
+    """A slot's place in its block, as a posting lists it."""
+    return offset.to_bytes(2, "little")
 
 
-def pack_bitmap(bitmap: int) -> bytes:
-    return pack(list(members(bitmap))) if bitmap.bit_count() <= LISTED else _trimmed(bitmap)
+def with_slots(units: int, packed: bytes, slots: bytearray) -> tuple[int, bytes]:
+    """A posting's count and bytes after adding the `listed` slots, none of which it has."""
+    total = units + len(slots) // 2
+    if total <= LISTED:
+        return total, packed + slots
+    return total, _flipped(packed, slots) if units > LISTED else _flipped(b"", packed + slots)
 
 
-def _trimmed(bitmap: int) -> bytes:
-    return bitmap.to_bytes((bitmap.bit_length() + 7) // 8, "little")
+def without_slots(units: int, packed: bytes, slots: bytearray) -> tuple[int, bytes]:
+    """A posting's count and bytes after removing the `listed` slots, all of which it has."""
+    total = units - len(slots) // 2
+    bitmap = _flipped(packed, slots) if units > LISTED else _flipped(b"", packed + slots)
+    if total > LISTED:
+        return total, bitmap
+    return total, b"".join(map(listed, members(int.from_bytes(bitmap, "little"))))
 
 
 def unpack(postings: list[tuple[int, int, bytes]]) -> int:
     """One set from (number of the block on its shelf, units, packed slots) rows."""
-    block_bytes = BLOCK_SLOTS // 8
-    data = bytearray((max(postings)[0] + 1) * block_bytes)
-    for number, units, packed in postings:
-        start = number * block_bytes
-        if units > LISTED:
-            data[start : start + len(packed)] = packed
-        else:
-            for low, high in zip(packed[::2], packed[1::2], strict=True):
-                data[start + (high << 5 | low >> 3)] |= 1 << (low & 7)
+    data = bytearray()
+    for number, units, packed in sorted(postings):
+        data += bytes(number * BLOCK_SLOTS // 8 - len(data))
+        data += packed if units > LISTED else _flipped(b"", packed)
     return int.from_bytes(data, "little")
+
+
+def _flipped(bitmap: bytes, slots: bytes | bytearray) -> bytes:
+    highs = slots[1::2]
+    data = bytearray(bitmap.ljust(max(highs) + 1 << 5, b"\0"))
+    for low, high in zip(slots[::2], highs, strict=True):
+        data[high << 5 | low >> 3] ^= 1 << (low & 7)
+    return bytes(data)

@@ -34,6 +34,9 @@ class SqliteDatabase:
     def update_postings(self, rows: Sequence[Row]) -> None:
         self._connection.executemany("REPLACE INTO index_postings VALUES (?, ?, ?, ?)", rows)
 
+    def block_postings(self, block: int, terms: list[str]) -> list[Row]:
+        return self.run("SELECT term, units, slots FROM index_postings WHERE block = ? AND term IN ?", block, terms)
+
     def select_postings(self, columns: str, shelves: list[int], terms: list[str], ending: str = "") -> list[Row]:
         return self.run(
             f"SELECT {columns} FROM index_postings p"

@@ -6,19 +6,24 @@ from collections import defaultdict
 from itertools import count, islice
 
 from cq_client.core.index import layout
-from cq_client.core.index.bitmaps import bitmap_of, members
+from cq_client.core.index.bitmaps import members
 from cq_client.core.index.relevance import EVERY_UNIT, settled, unit_facets
 from cq_client.core.index.view import View
 from cq_client.core.search.terms import index_terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
+    from typing import TypeAlias, TypeVar
 
     from cq_client.core.index.protocols import Database, Index, Load, Row
     from cq_client.core.types import Unit
 
-BATCH_BYTES = 8_000_000  # of terms held in memory at once
+    Item = TypeVar("Item")
+    Change: TypeAlias = Callable[[int, bytes, bytearray], tuple[int, bytes]]
+
+BATCH_BYTES = 24_000_000  # of terms held in memory at once
+STATEMENT_ROWS = 10_000
 _SEPARATOR = "\0"  # the one character that no tag can hold
 
 
@@ -46,12 +51,11 @@ class UnitIndex:
 
     def remove(self, keys: Iterable[int]) -> None:
         """Forget units. A key that is not there is ignored."""
-        remaining = iter(keys)
-        while batch := list(islice(remaining, layout.BLOCK_SLOTS)):
+        for batch in _batches(keys, STATEMENT_ROWS):
             rows = self._database.run("DELETE FROM index_keys WHERE key IN ? RETURNING slot, terms", batch)
             if rows:
                 self._database.run("DELETE FROM index_entries WHERE slot IN ?", [slot for slot, _ in rows])
-                self._toggle(rows)
+                self._refile(rows, layout.without_slots)
 
     def rescore(self, key: int, confidence: float) -> None:
         self._database.run(
@@ -74,7 +78,7 @@ class UnitIndex:
         if rows:
             self._database.insert("index_entries", [row[:5] for row in rows])
             self._database.insert("index_keys", [(key, slot, terms) for slot, _, _, _, key, terms in rows])
-            self._toggle([(row[0], row[5]) for row in rows])
+            self._refile([(row[0], row[5]) for row in rows], layout.with_slots)
 
     def _free_slots(self, shelf: int) -> Iterator[int]:
         """Lowest first, so that slots which removals left are used again and bitmaps stay short."""
@@ -84,38 +88,35 @@ class UnitIndex:
         yield from (first + slot for slot in members(used ^ (1 << end) - 1))
         yield from count(first + end)
 
-    def _toggle(self, units: list[Row]) -> None:
-        """Flip each (slot, terms) in the postings of its terms: that files a new unit, and unfiles an old one."""
-        blocks: dict[int, list[tuple[int, bytes]]] = defaultdict(list)
+    def _refile(self, units: list[Row], change: Change) -> None:
+        """Apply `change` to the postings of each (slot, terms)."""
+        blocks: dict[int, list[tuple[bytes, bytes]]] = defaultdict(list)
         for slot, terms in units:
             block, offset = divmod(slot, layout.BLOCK_SLOTS)
-            blocks[block].append((offset, terms))
+            blocks[block].append((layout.listed(offset), terms))
         for block, block_units in blocks.items():
-            offsets: dict[str, list[int]] = defaultdict(list)
-            for offset, terms in block_units:
+            slots: dict[str, bytearray] = defaultdict(bytearray)
+            for listed, terms in block_units:
                 for term in terms.decode().split(_SEPARATOR):
-                    offsets[term].append(offset)
-            self._toggle_in_block(block, offsets)
+                    slots[term] += listed
+            self._refile_in_block(block, slots, change)
 
-    def _toggle_in_block(self, block: int, offsets: dict[str, list[int]]) -> None:
+    def _refile_in_block(self, block: int, slots: dict[str, bytearray], change: Change) -> None:
         database = self._database
-        is_new = database.run(
-            "INSERT INTO index_blocks VALUES (?, ?) ON CONFLICT DO NOTHING RETURNING block",
-            block // layout.SHELF_BLOCKS,
-            block,
-        )
-        sql = "SELECT term, units, slots FROM index_postings WHERE block = ? AND term IN ?"
-        changed, emptied = [], []
-        for term, units, slots in [] if is_new else database.run(sql, block, list(offsets)):
-            bitmap = layout.unpack([(0, units, slots)]) ^ bitmap_of(offsets.pop(term), layout.BLOCK_SLOTS)
-            if bitmap:
-                changed.append((block, term, bitmap.bit_count(), layout.pack_bitmap(bitmap)))
-            else:
-                emptied.append(term)
-        if emptied:
-            database.run("DELETE FROM index_postings WHERE block = ? AND term IN ?", block, emptied)
-        if changed:
-            database.update_postings(changed)
-        if offsets:
-            fresh = [(block, term, len(offsets[term]), layout.pack(offsets[term])) for term in sorted(offsets)]
-            database.insert("index_postings", fresh)
+        sql = "INSERT INTO index_blocks VALUES (?, ?) ON CONFLICT DO NOTHING RETURNING block"
+        is_new = database.run(sql, block // layout.SHELF_BLOCKS, block)
+        for terms in _batches(sorted(slots), STATEMENT_ROWS):
+            old = [] if is_new else database.block_postings(block, terms)
+            changed = [(block, term, *change(units, packed, slots.pop(term))) for term, units, packed in old]
+            if emptied := [row[1] for row in changed if not row[2]]:
+                database.run("DELETE FROM index_postings WHERE block = ? AND term IN ?", block, emptied)
+            if kept := [row for row in changed if row[2]]:
+                database.update_postings(kept)
+            if fresh := [(block, term, *change(0, b"", slots[term])) for term in terms if term in slots]:
+                database.insert("index_postings", fresh)
+
+
+def _batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
