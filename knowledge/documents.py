@@ -35,6 +35,11 @@ def documents(units: QuerySet[Unit]) -> dict[int, types.Unit]:
     return {row["pk"]: for_readers(row) for row in units.values(*COLUMNS)}
 
 
+def listed(units: QuerySet[Unit]) -> list[types.Unit]:
+    """The units as readers get them, in the query's order."""
+    return list(documents(units).values())
+
+
 def document(unit: Unit) -> types.Unit:
     return documents(Unit.objects.filter(pk=unit.pk))[unit.pk]
 

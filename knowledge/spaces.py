@@ -20,6 +20,16 @@ def personal_space(user: User) -> Space:
     return Space.objects.get_or_create(owner=user, defaults={"key": f"user:{user.username}"})[0]
 
 
+def spaces_of(user: User | None) -> list[Space]:
+    """All that the user may see, organizations first and the commons last, also those that hold nothing yet."""
+    commons()
+    if user:
+        personal_space(user)
+        for organization in Organization.objects.filter(memberships__user=user, space=None):
+            organization_space(organization)
+    return sorted(Space.objects.visible_to(user), key=lambda space: (space.is_commons, space.key))
+
+
 def home_space(caller: Caller) -> Space:
     """Where the caller's proposals go."""
     if caller.organization_id is None:

@@ -1,7 +1,21 @@
-from django.contrib.auth.decorators import login_required
 from django.urls import path
-from django.views.generic import TemplateView
+
+from cq_site.pages import actions, finding, insights, setup, unit, writing
 
 urlpatterns = [
-    path("connect/", login_required(TemplateView.as_view(template_name="pages/connect.html")), name="connect"),
+    path("", finding.search, name="search"),
+    path("browse/", finding.browse, name="browse"),
+    path("write/", writing.write, name="write"),
+    path("proposals/", writing.my_proposals, name="proposals"),
+    path("insights/", insights.insights, name="insights"),
+    path("connect/", setup.connect, name="connect"),
+    path("organizations/<slug:slug>/rules/", setup.space_settings, name="space-settings"),
+    path("units/<str:unit_id>/", unit.unit_page, name="unit"),
+    path("units/<str:unit_id>/edit/", writing.edit, name="unit-edit"),
+    path("units/<str:unit_id>/confirm/", actions.confirm, name="unit-confirm"),
+    path("units/<str:unit_id>/flag/", actions.flag, name="unit-flag"),
+    path("units/<str:unit_id>/withdraw/", actions.withdraw, name="unit-withdraw"),
+    path("units/<str:unit_id>/supersede/", actions.supersede, name="unit-supersede"),
+    path("units/<str:unit_id>/nominate/", actions.nominate, name="unit-nominate"),
+    path("units/<str:unit_id>/mute/<slug:slug>/", actions.mute, name="unit-mute"),
 ]

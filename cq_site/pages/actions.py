@@ -1,0 +1,75 @@
+"""The buttons on a unit's page."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from accounts.models import User
+from cq_client.core.errors import ConflictError
+from cq_site.pages.visitors import member_page
+from knowledge.models import Space
+from knowledge.muting import set_muted
+from knowledge.search import find_unit
+from review import proposals, upkeep, voting
+
+
+@require_POST
+@member_page
+def confirm(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
+    unit = voting.confirm(user, unit_id)
+    own = unit.author_id == user.pk and not unit.space.is_personal
+    return _done(request, unit_id, "Noted. An author's own confirmation adds nothing." if own else "Confirmed.")
+
+
+@require_POST
+@member_page
+def flag(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
+    unit = voting.flag(user, unit_id, request.POST.dict())
+    if unit.state == unit.State.SUSPENDED:
+        messages.success(request, "Flagged. The unit is out of service until a reviewer has looked at it.")
+        return redirect("browse")
+    return _done(request, unit_id, "Flagged.")
+
+
+@require_POST
+@member_page
+def withdraw(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
+    upkeep.withdraw(user, unit_id)
+    messages.success(request, "Withdrawn. Agents lose the unit at their next sync.")
+    return redirect("browse")
+
+
+@require_POST
+@member_page
+def supersede(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
+    upkeep.supersede(user, unit_id, request.POST.get("successor_id", "").strip())
+    return _done(request, unit_id, "Superseded.")
+
+
+@require_POST
+@member_page
+def mute(request: HttpRequest, user: User, unit_id: str, slug: str) -> HttpResponse:
+    space = get_object_or_404(Space.objects.visible_to(user), organization__slug=slug)
+    muted = "unmute" not in request.POST
+    set_muted(user, space, find_unit(user, unit_id).uid, muted=muted)
+    return _done(request, unit_id, f"{'Muted' if muted else 'No longer muted'} for {space}.")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@member_page
+def nominate(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
+    source = find_unit(user, unit_id)
+    content = proposals.public_content(user, source)
+    if request.method != "POST":
+        return render(request, "pages/nominate.html", {"unit": content, "source": source})
+    if request.POST.get("hash") != source.revision.hash:
+        raise ConflictError("The unit has changed since you saw what would become public. Look at it again.")
+    copy = proposals.nominate(user, source)
+    news = "The commons has this unit already." if copy.is_repeat else "Nominated. This is the copy for the commons."
+    return _done(request, copy.unit.uid, news)
+
+
+def _done(request: HttpRequest, unit_id: str, news: str) -> HttpResponse:
+    messages.success(request, news)
+    return redirect("unit", unit_id)

@@ -1,0 +1,73 @@
+"""Writing and editing units by hand, and what became of them."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from accounts.models import User
+from cq_client.core.errors import CqError, NotAllowedError
+from cq_site.pages.forms import EditForm, NewUnitForm
+from cq_site.pages.visitors import member_page
+from knowledge.models import Unit
+from knowledge.search import find_unit
+from knowledge.spaces import spaces_of
+from review.proposals import Proposal, propose
+from review.upkeep import may_change, revise
+
+PAGE_SIZE = 50
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@member_page
+def write(request: HttpRequest, user: User) -> HttpResponse:
+    form = NewUnitForm(request.POST or None, [space for space in spaces_of(user) if not space.is_commons])
+    twin = None
+    if form.is_valid():
+        given = form.cleaned_data
+        try:
+            proposal = propose(user, form.spaces[given["space"]], given, force=given["force"])
+        except CqError as error:
+            form.add_refusal(error)
+        else:
+            if not proposal.is_repeat:
+                return _stored(request, proposal)
+            twin = proposal.unit
+    return render(request, "pages/write.html", {"form": form, "twin": twin})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@member_page
+def edit(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
+    unit = find_unit(user, unit_id, served=False)
+    if not may_change(user, unit):
+        raise NotAllowedError("You cannot edit this unit.")
+    form = EditForm(request.POST or None, unit.revision.content)
+    if form.is_valid():
+        try:
+            return _stored(request, revise(user, unit.uid, form.edited()))
+        except CqError as error:
+            form.add_refusal(error)
+    return render(request, "pages/write.html", {"form": form, "edited": unit})
+
+
+@require_safe
+@member_page
+def my_proposals(request: HttpRequest, user: User) -> HttpResponse:
+    outcomes = user.outcomes.filter(unit__in=Unit.objects.visible_to(user).filter(outcomes__user=user))
+    newest = outcomes.select_related("unit__current", "unit__space").order_by("-updated_at")
+    return render(
+        request, "pages/proposals.html", {"page": Paginator(newest, PAGE_SIZE).get_page(request.GET.get("page"))}
+    )
+
+
+def _stored(request: HttpRequest, proposal: Proposal) -> HttpResponse:
+    space = proposal.unit.space
+    if proposal.is_repeat:
+        messages.info(request, "Nothing was changed.")
+    else:
+        messages.success(request, "Saved." if space.is_personal else f"Sent to {space} for review.")
+    if proposal.redacted:
+        messages.warning(request, f"Redacted: {', '.join(proposal.redacted)}.")
+    return redirect("unit", proposal.unit.uid)
