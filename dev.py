@@ -31,6 +31,8 @@ def install(lock: str) -> None:
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps"]
     if subprocess.call([*pip, "-r", lock, "-e", "."], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed; pip's message is above.")
+    # Python may be told not to write bytecode as it runs, and the hook has no time to compile.
+    subprocess.call([PYTHON, "-m", "compileall", "-q", "client/src"], cwd=ROOT)
     stamp.write_text(wanted.hexdigest())
 
 
@@ -41,9 +43,9 @@ def main(command: str = "help", *arguments: str) -> int:
     if command == "test":
         return subprocess.call([PYTHON, "-m", "pytest", *arguments], cwd=ROOT)
     line = [PYTHON, "-m", "benchmarks"] if command == "benchmark" else [PYTHON, str(ROOT / "manage.py"), command]
-    if os.name == "nt":
-        return subprocess.call([*line, *arguments])
-    os.execv(PYTHON, [*line, *arguments])  # so that signals reach the server itself
+    if os.name != "nt":
+        os.execv(PYTHON, [*line, *arguments])  # so that signals reach the server itself
+    return subprocess.call([*line, *arguments])
 
 
 if __name__ == "__main__":

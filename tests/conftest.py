@@ -3,7 +3,9 @@
 import os
 import tempfile
 
+import django
 import pytest
+from django.conf import settings as django_settings
 from hypothesis import HealthCheck, settings
 
 SCRATCH = tempfile.TemporaryDirectory(prefix="cq-tests-", ignore_cleanup_errors=True)
@@ -20,17 +22,11 @@ settings.load_profile("cq")
 
 pytest_plugins = ["tests.support.servers", "tests.support.browser"]
 
-
-def pytest_configure(config):
-    import django
-    from django.conf import settings as django_settings
-
-    import cq_site  # noqa: F401 - names the settings module
-
-    database = django_settings.DATABASES["default"]
-    if database["ENGINE"].endswith("sqlite3"):
-        database["TEST"] = {"NAME": f"{SCRATCH.name}/test.sqlite3"}  # a file, so that threads share it as in use
-    django.setup()
+os.environ["DJANGO_SETTINGS_MODULE"] = "cq_site.settings"
+if django_settings.DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # A file, so that threads share it as they do in use.
+    django_settings.DATABASES["default"]["TEST"] = {"NAME": f"{SCRATCH.name}/test.sqlite3"}
+django.setup()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -52,7 +52,7 @@ def _use(space: Space) -> dict[str, Any]:
     days = [timezone.now().date() - timedelta(days=back) for back in reversed(range(DAYS))]
     usage = space.usage.filter(day__range=(days[0], days[-1]))
     totals = usage.values_list("day").annotate(Sum("shown"), Sum("confirmed"), clients=Count("pk"))
-    by_day = {day: (0, 0, 0) for day in days} | {day: tuple(counts) for day, *counts in totals}
+    by_day = dict.fromkeys(days, (0, 0, 0)) | {day: tuple(counts) for day, *counts in totals}
     return {
         "clients": usage.values("user", "client").distinct().count(),
         "shown": sum(counts[0] for counts in by_day.values()),
