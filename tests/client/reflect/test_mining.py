@@ -65,6 +65,9 @@ def test_every_format_gives_the_same_candidate(host):
         ('git commit -m "Add sums"', 'git add . && git commit -m "$(cat <<\'EOF\'\nIt\'s "done"; see a|b\nEOF\n)"'),
         ("python - <<'EOF'\nimport a\nEOF", "python - <<'EOF'\nimport a\nEOF"),
         ("timeout 60 make -j4 check", "bash -c 'make check'"),
+        ("cargo check", "cargo test"),
+        ("mvn test", "mvn clean test -q"),
+        ("docker build -t app .", "docker build -t app:v2 ."),
         ("docker-compose up -d", "docker compose up -d"),
     ],
 )
@@ -128,6 +131,19 @@ def test_a_reworded_command_is_the_fix(failed, passed):
         pytest.param([Run("tsc --noEmitt", "error: unknown option --noEmitt", 1), Run("tsc --noEmit")], id="option"),
         pytest.param([Run("pip install request", "ERROR: no match", 1), Run("pip install requests")], id="package"),
         pytest.param([Run("python a.py", "Error: no a.py", 2), Run("ls src"), Run("python src/a.py")], id="path"),
+        pytest.param([Run("pytest --verbos", "error: bad --verbos", 4), Run("pytest --verbose")], id="quiet option"),
+        pytest.param(
+            [
+                Run("pytest t/tset_a.py", "ERROR: not found: t/tset_a.py", 4),
+                Run("pytest t/test_a.py"),
+                FIX,
+                Run("pytest"),
+            ],
+            id="typo, then other work",
+        ),
+        pytest.param(
+            [Run("make", OPENSSL, 2), Run("git -C a status"), Run("git branch"), Run("make")], id="only looks"
+        ),
         pytest.param([Run("make", "Error: no makefile", 2), Run("cd app && make")], id="wrong folder"),
         pytest.param([Run("pytest", ASSERTION, 1), Run("sleep 2"), Run("pytest -v")], id="flaky"),
         pytest.param([Run("pytest", ASSERTION, 1), FIX, Run("pytest", ASSERTION, 1)], id="unsolved"),
@@ -163,6 +179,17 @@ def test_a_failure_behind_a_pipe_is_found():
 def test_a_closer_look_at_a_failure_does_not_end_it():
     [candidate] = mine(claude([Run("make", OPENSSL, 2), Run("make | grep -c webpack", "3"), FIX, Run("make")]))
     assert candidate["effort"] == 3
+
+
+def test_a_typo_before_a_real_failure_does_not_take_its_fix():
+    typo = Run("tsc --noEmitt", "error: unknown option --noEmitt", 1)
+    actions = [typo, Run("tsc --noEmit", OPENSSL, 1), FIX, Run("tsc --noEmit")]
+    assert [found["error"] for found in mine(claude(actions))] == [OPENSSL]
+
+
+def test_the_part_of_a_line_that_failed_may_pass_alone():
+    actions = [Run("npm run build && npm test", OPENSSL, 1), FIX, Run("npm run build")]
+    assert [found["error"] for found in mine(claude(actions))] == [OPENSSL]
 
 
 def test_a_missing_tool_is_a_lesson():

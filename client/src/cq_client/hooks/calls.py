@@ -31,7 +31,9 @@ _RUNNERS = {
     *(("npm", "exec"), ("npm", "dlx"), ("python", "-m")),
 }
 _SAME_PROGRAM = {"pnpm": "npm", "yarn": "npm", "bun": "npm", "apt-get": "apt", "gradlew": "gradle", "mvnw": "mvn"}
-_PROSE_OPTIONS = ("-m", "-am", "--message", "--title", "--body")
+# Options whose values label or locate the work, and do not choose it.
+_LABELS = ("-m", "-am", "-C", "--message", "--title", "--body", "--name", "--tag")
+_DOCKER_LABELS = (*_LABELS, "-t", "-e", "-p", "-v")
 SELECTING_OPTIONS = {
     *("-k", "-t", "-p", "-g", "-c", "-e", "-run", "--filter", "--grep", "--test", "--tests", "--package"),
     *("--testNamePattern", "--testPathPattern", "--workspace", "-w"),
@@ -44,13 +46,16 @@ class Call:
         self.writes = writes  # to a file, by redirection
         self.folder = folder  # the name of the folder that the command line changed to first, if any
         self.program, self.arguments = _launched(words)
+        labels = _DOCKER_LABELS if self.program == "docker" else _LABELS
         # What it works on, each with the option in front of it, if any.
         self.operands = {
             operand: before if before.startswith("-") and "=" not in before and before != "--" else ""
             for before, word in zip(["", *self.arguments], self.arguments, strict=False)
-            if not (word.startswith(("-", "+")) or word.isdigit() or before in _PROSE_OPTIONS)
+            if not (word.startswith(("-", "+")) or word.isdigit() or before in labels)
             and (operand := word.removeprefix("./").removesuffix("...").rstrip("/")) not in ("", ".")
         }
+        if len(self.operands) > 1:
+            self.operands.pop("clean", None)  # `mvn clean test` is still `mvn test`
         self.subcommand = next(iter(self.operands), "")
 
     def only_looks(self) -> bool:
@@ -59,7 +64,8 @@ class Call:
             return not (self.writes or in_place or "-delete" in self.arguments)
         subcommands = list(self.operands)[: 2 if self.program in ("docker", "gh") else 1]
         asks = not {"--help", "--version"}.isdisjoint(self.arguments) or self.arguments in (["-v"], ["-V"], ["-h"])
-        return asks or not _LOOKING_SUBCOMMANDS.isdisjoint(subcommands)
+        lists = self.program == "git" and list(self.operands) in (["branch"], ["remote"], ["tag"], ["stash", "list"])
+        return asks or lists or not _LOOKING_SUBCOMMANDS.isdisjoint(subcommands)
 
     def only_checks(self) -> bool:
         fixes = any(word in ("--fix", "--write", "-u") or word.endswith(":fix") for word in self.arguments)
@@ -70,6 +76,8 @@ class Call:
         """Whether this call, in passing, did all that the failed one was to do, or the part that `error` names."""
         if self.program != failed.program or (self.folder and failed.folder and self.folder != failed.folder):
             return False
+        if self.program in ("cargo", "go") and failed.subcommand in ("check", "build") and len(self.operands) == 1:
+            return self.subcommand in (failed.subcommand, "build", "test", "run")  # which compile it all first
         dropped = [word for word in failed.operands if word not in self.operands]
         added = [word for word in self.operands if word not in failed.operands]
         if failed.subcommand in ("install", "add") and dropped:  # another version or build of the same package

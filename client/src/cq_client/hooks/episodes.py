@@ -38,7 +38,7 @@ class Episode:
 
     def is_passed_by(self, step: Step) -> bool:
         calls = step.command.calls if self.culprit.only_looks() else step.command.work
-        if not any(call.proves(self.culprit, self.last_failure.error) for call in calls):
+        if not any(call.proves(suspect, self.last_failure.error) for suspect in self._suspects() for call in calls):
             return False
         # Where nothing has changed, `make | grep name` is a closer look at the failure, though it shows none.
         is_filtered = any(call.program in ("grep", "rg", "head", "tail", "wc") for call in step.command.calls)
@@ -49,6 +49,13 @@ class Episode:
             or step.is_reworded_from(self.last_failure)
             or step.text == self.last_failure.text
         )
+
+    def _suspects(self) -> list[Call]:
+        """In `build && test`, an error that says nothing of tests may well be the build's."""
+        work, error = self.last_failure.command.work, self.last_failure.error.lower()
+        if not self.culprit.only_checks() or any(sign in error for sign in ("test", "assert", "spec", "expect")):
+            return [self.culprit]
+        return [self.culprit, *(call for call in work if call.only_checks() or call.subcommand == "build")]
 
 
 def solved_episodes(steps: Iterable[Step]) -> Iterator[Episode]:

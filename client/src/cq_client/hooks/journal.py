@@ -13,6 +13,7 @@ import zlib
 
 from cq_client.home import home_folder
 from cq_client.hooks.results import mapping
+from cq_client.project import project_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -192,13 +193,3 @@ def _read(path: str) -> str:
             return file.read().decode("utf-8", "replace")
     except FileNotFoundError:
         return ""
-
-
-def project_root(folder: str) -> str:
-    """The git work tree around `folder`, or else `folder` itself."""
-    root = folder
-    while not os.path.exists(os.path.join(root, ".git")):
-        if os.path.dirname(root) == root:
-            return folder
-        root = os.path.dirname(root)
-    return root

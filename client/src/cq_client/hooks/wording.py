@@ -18,7 +18,15 @@ def is_reworded(failed: Command, later: Command, error: str) -> bool:
     dropped, added = before - after, after - before
     if any(not any(_is_respelling(old, new) for old in dropped) for new in added):
         return True
-    return not added and any(word.startswith("-") and word.partition("=")[0] in error for word in dropped)
+    refused = any(word.startswith("-") and word.partition("=")[0] in error for word in dropped)
+    return refused and not added and not is_respelled(failed, later, error)
+
+
+def is_respelled(failed: Command, later: Command, error: str) -> bool:
+    """Whether `later` is the failed command with a misspelled word, which the error quotes, put right."""
+    before, after = ([word for call in command.work for word in call.words] for command in (failed, later))
+    changed = [(old, new) for old, new in zip(before, after, strict=False) if old != new]
+    return len(changed) == 1 and changed[0][0] in error and _is_respelling(*changed[0])
 
 
 def _words(command: Command) -> set[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from cq_client.hooks.episodes import Episode, solved_episodes
 from cq_client.hooks.steps import Step
+from cq_client.hooks.wording import is_respelled
 
 MOST_FIXES = 5
 _BOOKKEEPING = ("add", "commit", "push", "stash", "branch", "tag", "remote", "fetch")  # of git
@@ -37,11 +38,16 @@ class Solved:
         worked = {place: step for place, step in tried.items() if place > self.last and step.kind != "failed"}
         own = _likeliest([step for place, step in worked.items() if place < gone], self.failure.error)
         self.fixes = own + [step for place, step in worked.items() if place > gone][-1:]
-        self.is_reworded = self.passed.is_reworded_from(episode.steps[self.last])
+        last_failure = episode.steps[self.last]
+        following = (step.command for step in episode.steps[self.last + 1 :] if step.kind in ("passed", "failed"))
+        rerun = next((command for command in following if command.work), self.passed.command)
+        self.was_typo = is_respelled(last_failure.command, rerun, last_failure.error)
+        self.is_reworded = self.passed.is_reworded_from(last_failure)
+        self.has_cause = bool(own) or (self.is_reworded and episode.steps[gone].is_reworded_from(last_failure))
 
     def teaches(self) -> bool:
         """Not a tip of ours, a flaky run or a typo."""
-        return bool(self.signature and not self.was_tipped and (self.fixes or self.is_reworded))
+        return bool(self.signature and self.has_cause and not (self.was_tipped or self.was_typo))
 
 
 def solved_failures(steps: Iterable[Step]) -> Iterator[Solved]:

@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from cq_client.hooks.journal import Journal, journals, project_root
+from cq_client.hooks.journal import Journal, journals
 from cq_client.hooks.results import first_text, mapping
+from cq_client.project import project_root
 
 _HOSTS_WITH_TRANSCRIPTS = ("claude", "codex", "pi")
 
