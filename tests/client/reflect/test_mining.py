@@ -192,6 +192,13 @@ def test_the_part_of_a_line_that_failed_may_pass_alone():
     assert [found["error"] for found in mine(claude(actions))] == [OPENSSL]
 
 
+def test_running_a_neighbouring_file_is_no_typo():
+    own, other = "pytest tests/test_a.py", "pytest tests/test_b.py"
+    assert [found["error"] for found in mine(claude([Run(own, ASSERTION, 1), Run(other), FIX, Run(own)]))] == [
+        ASSERTION
+    ]
+
+
 def test_a_missing_tool_is_a_lesson():
     missing = Run("cat a.json | jq .name", "bash: line 1: jq: command not found", 127)
     [candidate] = mine(claude([missing, Run("brew install jq"), Run("cat a.json | jq .name", '"a"')]))

@@ -7,11 +7,11 @@ import re
 import tracemalloc
 
 import pytest
-from cq_client.cli import main
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cq_client import Client
+from cq_client.cli import main
 from cq_client.core.errors import InvalidInputError
 from cq_client.reflect import reflect_for_agent
 from cq_client.reflect.candidates import candidate_of

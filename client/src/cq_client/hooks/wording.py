@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from cq_client.hooks.commands import Command
 
 _DISPLAY = r"-[vqxs]+|--(?:verbose|quiet|silent|tb|reporter|no-header|(?:no-)?color)\b.*|\d+s?|\.|--|run|timeout|time"
+_NOT_KNOWN = r"(?i)not found|no such|not exist|unknown|unrecogni[sz]ed|invalid|unexpected arg|bad |can't open|no match"
 
 
 def is_reworded(failed: Command, later: Command, error: str) -> bool:
@@ -23,10 +24,12 @@ def is_reworded(failed: Command, later: Command, error: str) -> bool:
 
 
 def is_respelled(failed: Command, later: Command, error: str) -> bool:
-    """Whether `later` is the failed command with a misspelled word, which the error quotes, put right."""
+    """Whether `later` is the failed command with a misspelled word, which the error calls unknown, put right."""
     before, after = ([word for call in command.work for word in call.words] for command in (failed, later))
     changed = [(old, new) for old, new in zip(before, after, strict=False) if old != new]
-    return len(changed) == 1 and changed[0][0] in error and _is_respelling(*changed[0])
+    if len(changed) != 1 or not _is_respelling(*changed[0]):
+        return False
+    return any(changed[0][0] in line and re.search(_NOT_KNOWN, line) for line in error.split("\n"))
 
 
 def _words(command: Command) -> set[str]:
