@@ -17,7 +17,7 @@ OPENSSL = {
     "detail": "Node 17 ships OpenSSL 3, which drops the MD4 hash that webpack 4 uses.",
     "action": "Set NODE_OPTIONS=--openssl-legacy-provider, or upgrade to webpack 5.",
     "domains": ["node", "webpack"],
-    "error": "Error: error:0308010C:digital envelope routines::unsupported\n    at new Hash (node:internal/crypto/hash:71)",
+    "error": "Error: error:0308010C:digital envelope routines::unsupported\n    at new Hash (node:crypto:71)",
 }
 
 

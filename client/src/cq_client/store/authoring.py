@@ -63,9 +63,7 @@ def retire(store: Store, settings: Settings, row: Row, successor: Row | None = N
         raise InvalidInputError("successor_id", "must be another unit that is in use")
     if successor and url and server_of(store, successor) != url:
         raise InvalidInputError("successor_id", f"is not on {url}; send it there first with `cq share {successor_id}`")
-    if own := units.own(store, unit_id):
-        units.set_retired(store, own.key, True)
-        units.put_evidence(store, own.key, {**own.unit, "superseded_by": successor_id})
+    units.set_own_retired(store, unit_id, True, successor_id)
     if not url:
         return None
     server = settings.server_at(url)

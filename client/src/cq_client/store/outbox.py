@@ -102,8 +102,19 @@ def release(store: Store, server: Server) -> None:
 
 
 def replay(store: Store, url: str, identity: str) -> None:
-    sql = "UPDATE operations SET state = 'pending' WHERE state = 'applied' AND server = ? AND identity = ?"
-    store.execute(sql, (url, identity))
+    store.execute(
+        "UPDATE operations SET state = 'pending', replayed = 1 WHERE state = 'applied' AND server = ? AND identity = ?",
+        (url, identity),
+    )
+
+
+def retry_replayed(store: Store, url: str, unit_ids: list[str]) -> None:
+    """These units are served. Replays that came before their author had sent them again can now succeed."""
+    store.execute(
+        "UPDATE operations SET state = 'pending' WHERE unit_id IN (SELECT value FROM json_each(?)) "
+        "AND +state = 'refused' AND replayed AND +server = ?",
+        (json.dumps(unit_ids), url),
+    )
 
 
 def submit(store: Store, url: str, unit_id: str, *, to_commons: bool = False) -> None:

@@ -84,7 +84,7 @@ def _proposals(store: Store) -> list[dict[str, Any]]:
 def _refused(store: Store) -> list[dict[str, str]]:
     """Refusals that have no proposal to show them."""
     rows = store.execute(
-        "SELECT kind, unit_id, message FROM operations WHERE state = 'refused' AND settled_at > ? "
+        "SELECT kind, unit_id, message FROM operations WHERE state = 'refused' AND NOT replayed AND settled_at > ? "
         f"AND kind NOT IN ('propose', 'revise', 'nominate') ORDER BY position DESC LIMIT {_LISTED}",
         (time.time() - _REFUSALS_SHOWN_SECONDS,),
     )

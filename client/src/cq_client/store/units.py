@@ -91,8 +91,11 @@ def add_aliases(store: Store, shelf: int, unit_id: str, old_ids: Iterable[str]) 
         store.execute("INSERT OR REPLACE INTO aliases VALUES (?, ?, ?)", (old, shelf, unit_id))
 
 
-def set_retired(store: Store, key: int, retired: bool) -> None:
-    store.execute("UPDATE units SET retired = ? WHERE key = ?", (retired, key))
+def set_own_retired(store: Store, unit_id: str, retired: bool, successor_id: str | None) -> None:
+    store.execute(
+        "UPDATE units SET retired = ?, data = json_set(data, '$.superseded_by', ?) WHERE id = ? AND shelf = ?",
+        (retired, successor_id, unit_id, OWN_SHELF),
+    )
 
 
 def remember(store: Store, unit: Unit) -> None:

@@ -54,6 +54,7 @@ def apply_changes(store: Store, url: str, shelves: dict[str, int], changes: Sequ
     )
     for shelf, batch in served.items():
         units.put(store, shelf, batch)
+        outbox.retry_replayed(store, url, [unit["id"] for unit in batch])
     for change in changes:
         units.add_aliases(store, shelves[change["space"]], change["id"], change.get("aliases", ()))
     by_id = {change["id"]: change for change in changes}

@@ -37,6 +37,8 @@ def refuse(store: Store, url: str, operation: Operation, message: str) -> None:
     if sent := _submission(store, url, unit_id, operation):
         # After a refused edit the server still has the unit, so its votes and next edit still go there.
         _set_fate(store, sent, "rejected" if operation["kind"] == "revise" else "refused", message)
+    if operation["kind"] in ("withdraw", "supersede") and units.cached(store, url, unit_id):
+        units.set_own_retired(store, unit_id, False, None)
     apply_pending(store, url, unit_id)
 
 
@@ -59,8 +61,7 @@ def follow_up(store: Store, url: str, sent: Submission, change: Change) -> None:
         fate = "removed"
     _set_fate(store, sent, fate, reason)
     if own and (served or fate == "removed"):
-        units.set_retired(store, own.key, not served)
-        units.put_evidence(store, own.key, {**own.unit, "superseded_by": change.get("superseded_by")})
+        units.set_own_retired(store, sent.unit_id, not served, change.get("superseded_by"))
 
 
 def purge(store: Store, url: str, unit_id: str) -> None:
@@ -95,7 +96,7 @@ def _rename(store: Store, url: str, old: str, new: str) -> None:
     """The server knows the unit by another id. The old one keeps resolving here."""
     if own := units.own(store, old):
         if units.own(store, new):  # two own units are one on the server: both texts stay, one is served
-            units.set_retired(store, own.key, True)
+            units.set_own_retired(store, old, True, new)
         else:
             store.execute("UPDATE units SET id = ? WHERE key = ?", (new, own.key))
             units.put(store, OWN_SHELF, [{**own.unit, "id": new}])
