@@ -1,6 +1,9 @@
 """The `cq-server` command: Django's, on a database that is brought up to date first."""
 
+import os
+import signal
 import sys
+import tempfile
 
 import django
 from django.core.management import execute_from_command_line, get_commands, load_command_class
@@ -9,15 +12,33 @@ from django.db import OperationalError
 from cq_client.core import VERSION
 from cq_client.core.errors import CqError
 
-_OUR_APPS = ("accounts", "knowledge", "review", "cq_site")
-_NEED_NO_DATABASE = ("demo", "sandbox", "screen")
+_OUR_APPS = ("accounts", "knowledge", "review", "cq_site", "sandbox")
+_ON_SCRATCH_DATA = ("demo", "sandbox")
+_NEED_NO_DATABASE = ("screen",)
 
 
 def main() -> None:
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     if command in ("version", "--version"):
         print(VERSION)
-        return
+    elif command in _ON_SCRATCH_DATA:
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # so that the folder is removed
+        with tempfile.TemporaryDirectory(prefix=f"cq-{command}-", ignore_cleanup_errors=True) as folder:
+            _leave_deployment(folder)
+            _run(command)
+    else:
+        _run(command)
+
+
+def _leave_deployment(folder: str) -> None:
+    """Nothing that is played on scratch data may reach the operator's database, broker, mail or webhook."""
+    for name in list(os.environ):
+        if name.startswith("CQ_") or name in ("DATABASE_URL", "REDIS_URL"):
+            del os.environ[name]
+    os.environ["CQ_DATA_DIR"] = folder
+
+
+def _run(command: str) -> None:
     django.setup()
     ours = {name: app for name, app in sorted(get_commands().items()) if app in _OUR_APPS}
     if command in ("help", "--help", "-h") and len(sys.argv) <= 2:
@@ -33,6 +54,8 @@ def main() -> None:
         sys.exit(f"Error: {error}")
     except OperationalError as error:
         sys.exit(f"Error: the database (DATABASE_URL, or the file in CQ_DATA_DIR) failed: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 def _print_help(commands: dict[str, str]) -> None:

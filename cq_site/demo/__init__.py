@@ -1,0 +1,1 @@
+"""The whole loop, played with the real client on scratch data."""
