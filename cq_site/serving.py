@@ -29,8 +29,13 @@ def serve(listener: socket.socket) -> None:
     connection.close()
     if not settings.REDIS_URL:
         embedded_jobs.start()
-    # No access log: a URL can hold a query or a sign-in link.
-    config = uvicorn.Config("cq_site.asgi:application", log_config=None, access_log=False, server_header=False)
+    config = uvicorn.Config(
+        "cq_site.asgi:application",
+        log_config=None,
+        access_log=False,  # a URL can hold a query or a sign-in link
+        proxy_headers=False,  # the application applies them, for the proxies that it trusts
+        server_header=False,
+    )
     uvicorn.Server(config).run([listener])
 
 

@@ -7,6 +7,7 @@ from rest_framework.request import Request
 
 from accounts.keys import Caller, InvalidKeyError, authenticate
 from accounts.models import User
+from accounts.rates import client_address, spend
 
 _NEEDS_KEY = "This needs an API key, sent as `Authorization: Bearer KEY`"
 
@@ -35,8 +36,10 @@ def reader(request: Request) -> User | None:
     return request.auth.user if isinstance(request.auth, Caller) else None
 
 
-def writer(request: Request) -> Caller:
+def writer(request: Request, action: str) -> Caller:
+    """The caller, after counting the action against their address. Each action counts against the user itself."""
     if not isinstance(request.auth, Caller):
         raise InvalidKeyError(_NEEDS_KEY)
     request.auth.require_write()
+    spend(action, client_address(request))
     return request.auth

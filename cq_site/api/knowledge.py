@@ -31,7 +31,7 @@ class Knowledge(APIView):
         return _results(request, {**given.dict(), **lists, "text": given.get("q")})
 
     def post(self, request: Request) -> Response:
-        caller = writer(request)
+        caller = writer(request, "propose")
         options = validate(ProposalOptions, request.data)
         fields = flatten(request.data)
         proposal = propose(caller.user, home_space(caller), fields, signature=options.signature, force=options.force)
@@ -52,7 +52,7 @@ class Confirmations(APIView):
     serves_upstream_clients = True
 
     def post(self, request: Request, unit_id: str) -> Response:
-        user = writer(request).user
+        user = writer(request, "vote").user
         return unit_reply(confirm(user, unit_id, error=validate(ConfirmationInput, dict(request.data)).error), 201)
 
 
@@ -60,7 +60,7 @@ class Flags(APIView):
     serves_upstream_clients = True
 
     def post(self, request: Request, unit_id: str) -> Response:
-        return unit_reply(flag(writer(request).user, unit_id, dict(request.data)), 201)
+        return unit_reply(flag(writer(request, "flag").user, unit_id, dict(request.data)), 201)
 
 
 def unit_reply(unit: Unit, status: int = 200) -> Response:

@@ -5,6 +5,7 @@ from typing import Any
 from django.db import transaction
 
 from accounts.keys import Caller
+from accounts.rates import spend
 from cq_client.core.errors import CqError, RateLimitedError
 from cq_client.core.protocol import Result
 from cq_client.core.schema import validate
@@ -16,11 +17,14 @@ from review.proposals import nominate, propose
 from review.upkeep import revise, supersede, withdraw
 from review.voting import confirm, flag
 
+_COUNTS_AS = {"confirm": "vote", "usage": "vote", "flag": "flag", "nominate": "nominate"}
 
-def apply_operations(caller: Caller, operations: list[KeyedOperation]) -> list[Result]:
+
+def apply_operations(caller: Caller, address: str, operations: list[KeyedOperation]) -> list[Result]:
     results: list[Result] = []
     for position, operation in enumerate(operations):
         try:
+            spend(_COUNTS_AS.get(str((operation.model_extra or {}).get("kind")), "propose"), address)
             unit_id = _apply_once(caller, operation)
         except RateLimitedError as limit:
             # The rest wait too: they may build on this one.

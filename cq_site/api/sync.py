@@ -5,6 +5,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.keys import Caller
+from accounts.rates import client_address
 from cq_client.core.protocol import PROTOCOL, PROTOCOL_HEADER, Result, SyncReply
 from cq_client.core.schema import validate
 from cq_site.api.access import reader
@@ -31,7 +32,7 @@ class Sync(APIView):
         if reset:
             cursors = {}
         elif caller:
-            results = apply_operations(caller, given.operations)
+            results = apply_operations(caller, client_address(request), given.operations)
         else:
             results = [
                 {"key": op.key, "status": "refused", "message": "Writing needs a key."} for op in given.operations

@@ -19,25 +19,25 @@ class OneUnit(APIView):
         return unit_reply(find_unit(reader(request), unit_id))
 
     def put(self, request: Request, unit_id: str) -> Response:
-        user = writer(request).user
+        user = writer(request, "propose").user
         signature = validate(ProposalOptions, dict(request.data)).signature
         return proposal_reply(revise(user, unit_id, flatten(request.data), signature=signature), 202)
 
     def delete(self, request: Request, unit_id: str) -> Response:
-        return unit_reply(withdraw(writer(request).user, unit_id))
+        return unit_reply(withdraw(writer(request, "propose").user, unit_id))
 
 
 class Successor(APIView):
     def put(self, request: Request, unit_id: str) -> Response:
-        user = writer(request).user
+        user = writer(request, "propose").user
         return unit_reply(supersede(user, unit_id, validate(SuccessorInput, dict(request.data)).successor_id))
 
 
 class Nominations(APIView):
     def get(self, request: Request, unit_id: str) -> Response:
-        user = writer(request).user
+        user = writer(request, "vote").user
         return Response(public_content(user, find_unit(user, unit_id)))
 
     def post(self, request: Request, unit_id: str) -> Response:
-        user = writer(request).user
+        user = writer(request, "nominate").user
         return proposal_reply(nominate(user, find_unit(user, unit_id)), 201)

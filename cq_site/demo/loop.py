@@ -52,7 +52,12 @@ class Machine:
         self.folder.mkdir()
         key = issue_key(self.user, self.user.memberships.get().organization, name="Demo")
         home = str(self.folder)
-        self.env = os.environ | {"CQ_HOME": home, "XDG_DATA_HOME": home, "CQ_ADDR": settings.BASE_URL, "CQ_API_KEY": key}
+        self.env = os.environ | {
+            "CQ_HOME": home,
+            "XDG_DATA_HOME": home,
+            "CQ_ADDR": settings.BASE_URL,
+            "CQ_API_KEY": key,
+        }
 
     def fail(self, file: str, function: str, name: str, gap: int) -> str:
         program = self.folder / file

@@ -13,7 +13,6 @@ from cq_client.core.render import printable
 register = template.Library()
 register.filter("printable", printable)
 register.filter("is_stale", is_stale)
-register.filter("moment", datetime.fromisoformat)
 
 # Code and lists alone: emphasis would eat the underscores of `__init__`, and a link would hide where it leads.
 _MARKDOWN = MarkdownIt("zero", {"breaks": True}).enable(["backticks", "fence", "list", "newline"])
@@ -27,6 +26,11 @@ def prose(text: str) -> SafeString:
 @register.filter
 def inline_prose(text: str) -> SafeString:
     return mark_safe(_MARKDOWN.renderInline(printable(text)))
+
+
+@register.filter
+def moment(timestamp: str) -> datetime:
+    return datetime.fromisoformat(timestamp)
 
 
 @register.filter
