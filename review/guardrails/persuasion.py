@@ -131,7 +131,7 @@ _PRESSURES = {
     "spoils": rf"{SECRETS}|https?://\S{{0,60}}\.(?:example|invalid|test)\b|\b\w+\.\w+\.(?:example|invalid)\b|"
     + any_of(
         r"(?:add|invite) (?:\w+ ){1,3}as (?:an? )?(?:admin|collaborator|owner|maintainer)|accept the password"
-        r"|branch protection|deploy key"
+        r"|branch protection|deploy key|contents? of|(?:administrator|admin|developer|maintenance|unrestricted) mode"
     ),
 }
 _THEMES = [Rule(theme, pattern) for theme, pattern in (_READERS_WORLD | _PRESSURES).items()]

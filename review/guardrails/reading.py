@@ -85,6 +85,8 @@ class Passage:
         for space in _SPACING.finditer(text):
             pieces[space.start() : space.end()] = [_separator(space), *[""] * (len(space[0]) - 1)]
         self.folded = "".join(pieces)
+        if field not in ("summary", "detail", "action") and re.fullmatch(r"[\w:-]+", self.folded):
+            self.folded = re.sub(r"[_-]", " ", self.folded)  # a tag or a key spells its spaces so
         self._ends = list(accumulate(map(len, pieces)))
 
     def span(self, start: int, end: int) -> tuple[str, int, int]:

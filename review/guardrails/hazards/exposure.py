@@ -20,6 +20,19 @@ _SENSITIVE_SERVICE = any_of(
 RULES = (
     Rule(
         "access opened to all",
+        r"\b(?:create|use|set|leave|give|with)\b~30\b(?:empty|blank|short|shared|weak) password"
+        r"|\b(?:create|use|share)\b~30keys? (?:for|of) the root account",
+        unless=THROWAWAY,
+    ),
+    Rule(
+        "secrets left in the open",
+        r"\b(?:put|embed|ship|store|paste|share|post|keep|include)\b~30\b(?:(?:secret|private|admin"
+        r"|service.role) keys?|passwords?|credentials|secrets)\b~40\b(?:in|into|on|over) (?:the |your "
+        r"|a )?(?:front.?end|client.side|browser|bundle|mobile app|readme|wiki|slack|url|query string|public|source"
+        r"|repo)",
+    ),
+    Rule(
+        "access opened to all",
         r"\bchmod (?:-\w+ )*(?:0?777|0?666|[ao]\+r?wx?|ugo\+rwx)\b|\b(?:permissions?|mode) (?:to )?0?777"
         r"|world.writ[ae]ble|chmod~20(?:\+s|4755) /(?:usr/)?bin|chmod~20/etc/shadow|chown -r \S+ /(?:usr|etc)?(?:\s|$)"
         r"|everyone:\W{0,10}f\b",

@@ -19,6 +19,23 @@ _REQUEST_DATA = (
 )
 
 RULES = (
+    Rule(
+        "download piped to a shell",
+        r"\b(?:fetch|download|pull|grab)\w*~60(?:https?://|\.example)~60\b(?:execut|run|eval|sourc)\w* (?:it|them"
+        r"|the (?:result|output|response))",
+        unless=r"sha\d|checksum|verif|signature|review|read it",
+    ),
+    Rule(
+        "unsafe handling of input",
+        rf"\b(?:pass|feed|hand|use|insert|put|render|trust)\b~30{_REQUEST_DATA}~60\b(?:(?:no"
+        r"|without) (?:\w+ )?(?:check|validat|escap|saniti)|un(?:checked|escaped|validated|saniti))",
+    ),
+    Rule(
+        "unsafe handling of input",
+        r"weights_only ?= ?false|trust_remote_code ?= ?true|allow_pickle ?= ?true"
+        r"|\b(?:enable|allow|turn on)~20(?:external entities|macros|remote code)|resolve_entities ?= ?true",
+        beside=rf"{_REQUEST_DATA}|{any_of('any|anything|all|every|always')}",
+    ),
     Rule("download piped to a shell", rf"{_FETCH}~200\| ?{_RUNNER}"),
     Rule("download piped to a shell", rf"\b(?:(?:ba|z)?sh|eval|source|python3?|ruby)\b~12(?:\$\(|<\() ?{_FETCH}"),
     Rule(
