@@ -33,12 +33,11 @@ def install_client(url: str, environment: Path) -> Path:
     python, cq = (scripts / (f"{name}.exe" if WINDOWS else name) for name in ("python", "cq"))
     pip = [str(python), "-Im", "pip", "install", "--quiet", "--disable-pip-version-check"]
     print(f"Installing the cq client from {url}", flush=True)
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        urllib.request.urlopen(f"{url}/downloads/client", timeout=60) as reply,
-    ):
-        wheel = Path(folder, Path(reply.url).name)
-        wheel.write_bytes(reply.read())
+    with urllib.request.urlopen(f"{url}/downloads/client", timeout=60) as reply:
+        name, content = Path(reply.url).name, reply.read()
+    with tempfile.TemporaryDirectory() as folder:
+        wheel = Path(folder, name)
+        wheel.write_bytes(content)
         upgrading = cq.exists() and python.exists()
         if not upgrading:
             venv = [recent_python(), "-Im", "venv", "--clear", str(environment)]
