@@ -125,6 +125,8 @@ class _Output:
             if strength and not self._is_quoted_source(number):
                 weighed[number] = (strength, start)
         ranked = sorted(weighed, key=lambda number: (-weighed[number][0], self._is_routine(number), number))
+        causes = sum(strength == lines.ROOT_CAUSE for strength, _ in weighed.values())
+        ranked[:causes] = reversed(ranked[:causes])  # a chain of causes ends in the root
         if len(ranked) > _STATEMENTS:  # among too many, the first and the last are the likeliest causes
             equals = [number for number in ranked if weighed[number][0] == weighed[ranked[_STATEMENTS]][0]]
             dropped = set(equals[_STATEMENTS // 4 : -_STATEMENTS // 4])
@@ -150,9 +152,9 @@ class _Output:
         unfinished = not statement.message or statement.message.endswith(":")
         for following, line in self._lines_after(number, unfinished):
             text = _without_margin(line, head)
-            if unfinished:
-                statement.message = f"{statement.message} {text}".strip()
-                unfinished = False
+            if unfinished or (text.startswith("> ") and head.startswith("* ")):  # Gradle nests its causes so
+                statement.message = f"{statement.message.rstrip('.:')}: {text}".lstrip(": ")
+                unfinished = text.endswith(":") and len(statement.lines) == 1
             elif len(statement.details) == _DETAILS or lines.weigh(text)[0] >= lines.LOGGED:
                 break
             elif _indent(line) > _indent(head) or lines.is_advice(text) or text != line.strip():

@@ -5,7 +5,6 @@ from __future__ import annotations
 from cq_client.core.confidence import may_show_unasked
 from cq_client.core.index import tag_relevance
 from cq_client.core.search import lines
-from cq_client.core.search.commands import only_reads
 from cq_client.core.search.failure import ends_in_success, statements_in
 from cq_client.core.search.likeness import SAME_FAILURE, failure_terms, messages_of, with_errors_like
 from cq_client.core.search.query import Match
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
 _CANDIDATES = 20
 _QUESTION = 2000  # characters; longer text is a command's output
 _RELEVANT = 0.42
+_CONVINCING = 0.6
 _RUNNER_UP = 0.6  # of the best result's relevance
 
 
@@ -40,7 +40,7 @@ def search(index: Index, query: Query) -> list[Match]:
     emphasis = failure_terms(seen) if is_output else dict.fromkeys(term_list(text[-_QUESTION:]), 1.0)
     for term in term_list(" ".join(tags_of(query))):
         emphasis[term] = 1.0 + 0.5 * emphasis.get(term, 0.0)
-    wording = Wording(index, emphasis)
+    wording = Wording(index, emphasis, is_output)
     wanted = max(_CANDIDATES, query.limit + 5)
     units = with_errors_like(index, seen, wanted) + wording.candidates(wanted)
     if query.domains:
@@ -60,7 +60,7 @@ def search(index: Index, query: Query) -> list[Match]:
 def match_failure(index: Index, output: str, repository: str = "", command: str = "") -> Match | None:
     """The unit that records this very failure, if there is one that may be shown to an agent that did not ask."""
     text = plain_text(output).strip()
-    if ends_in_success(text) or (command and only_reads(command, text)):
+    if ends_in_success(text):
         return None
     seen = messages_of(statements_in(text))
     units = with_errors_like(index, seen, _CANDIDATES)
@@ -72,14 +72,15 @@ def match_failure(index: Index, output: str, repository: str = "", command: str 
 def _relevance(candidate: Candidate, wording: Wording, query: Query, setting: set[str]) -> float:
     words = wording.relevance(candidate.prose)
     prose = min(words, 1 + 0.2 * (words - 1)) + 0.2 * tag_relevance(query, candidate.unit)
-    if setting:
-        prose *= 0.9 + 0.3 * len(candidate.prose.tags & setting) / (len(candidate.prose.tags) + 1)
     error = 1.3 * candidate.likeness
-    return max(prose, error) + 0.4 * min(prose, error)
+    tags = candidate.prose.tags
+    at_home = 0.9 + 0.5 * len(tags & setting) / (len(tags) + 1) if setting else 1.0
+    return (max(prose, error) + 0.4 * min(prose, error)) * at_home
 
 
 def _why(candidate: Candidate, wording: Wording, query: Query, source: str) -> str:
     if candidate.likeness >= SIMILAR_FAILURE:
         return "same error" if candidate.likeness >= SAME_FAILURE else "similar error"
     words = wording.shared_words(candidate.prose, source)
-    return f"words: {', '.join(words)}" if words else shared_tags(query, candidate.unit)
+    label = "words" if candidate.relevance >= _CONVINCING else "weak match"
+    return f"{label}: {', '.join(words)}" if words else shared_tags(query, candidate.unit)

@@ -26,10 +26,9 @@ class _Side:
     """How the fixed words of one message fare in the other."""
 
     def __init__(self, ours: Message, theirs: Message, vouched: Set[str] = frozenset()) -> None:
-        self.shared = self.specific = 0.0
+        self.shared = self.specific = self.specific_cause = 0.0
         self.names = [(token, place) for token, place in ours.entries if token.kind is NAME]
         unshared = {CAUSE: 0.0, WRAPPER: 0.0}
-        specific_cause = 0.0
         for position, (token, place) in enumerate(ours.entries):
             if not token.weight:
                 continue
@@ -40,7 +39,7 @@ class _Side:
             if their_place and not is_repeat and (place != CAUSE or their_place > EXPLANATION):
                 self.shared += token.weight * place
                 self.specific += token.specific * (1.0 if place > EXPLANATION else place)
-                specific_cause += token.specific * (place == CAUSE)
+                self.specific_cause += token.specific * (place == CAUSE)
             elif not is_repeat and _is_filled_in(ours, position, theirs):
                 self.names.append((token, place))
             else:
@@ -48,7 +47,7 @@ class _Side:
                 if token.key in vouched and not is_repeat:
                     doubt, vouched = 0.15, frozenset()
                 unshared[CAUSE if place == CAUSE else WRAPPER] += token.weight * place * doubt
-        self.unshared = unshared[CAUSE] + unshared[WRAPPER] * (0.2 if specific_cause >= _TELLING_CAUSE else 0.8)
+        self.unshared = unshared[CAUSE] + unshared[WRAPPER] * (0.2 if self.specific_cause >= _TELLING_CAUSE else 0.8)
 
 
 def fit(seen: Message, recorded: Message, prose: Prose) -> float:
@@ -64,8 +63,15 @@ def fit(seen: Message, recorded: Message, prose: Prose) -> float:
     wording = shared / (shared + doubt) if shared else 0.0
     if wording < 0.2:
         return wording
-    evidence = min(1.0, 0.45 + 0.6 * shared)
+    evidence = min(1.0, 0.4 + 0.6 * shared)
+    if old.specific_cause < _TELLING_CAUSE and _is_assertion(recorded):
+        evidence *= 0.55
     return wording * evidence * _order(seen, recorded) * naming(new.names, old.names, old.specific, prose)
+
+
+def _is_assertion(message: Message) -> bool:
+    """Two tests that fail with the same words have nothing else in common."""
+    return any("assert" in token.terms for token, _ in message.entries[:3]) or message.cause[:1] == ["expect"] == message.cause[-1:]
 
 
 def _order(seen: Message, recorded: Message) -> float:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from cq_client.core.search import lines
 from cq_client.core.search.failure import statements_in
 from cq_client.core.search.fit import fit
-from cq_client.core.search.message import CAUSE, NAME, Message
+from cq_client.core.search.message import CAUSE, CODE, NAME, PATH, Message
 from cq_client.core.search.terms import IN_ERROR
 from cq_client.core.search.vocabulary import FILLER, GENERIC
 
@@ -50,9 +50,13 @@ def failure_terms(seen: list[Message]) -> dict[str, float]:
     """The emphasis on each term of a failure. Its leading message counts most, and within that the cause."""
     emphasis: dict[str, float] = {}
     for message in seen:
+        is_vague = sum(token.specific for token, place in message.entries if place == CAUSE) < 1
         for token, place in message.entries:
             weight = min(1.0, 0.2 + message.strength) * (1.0 if place == CAUSE else 0.2 + place)
-            weight *= 0.7 if token.kind is NAME else 1.0
+            if token.kind is NAME:
+                weight *= 1.0 if is_vague and PATH not in token.shape else 0.7
+            elif token.kind is CODE and len(token.terms) > 1:  # its parts are not words of the message
+                weight *= 0.7
             for term in token.terms:
                 emphasis[term] = max(weight, emphasis.get(term, 0.0))
     return emphasis
@@ -84,7 +88,7 @@ def likeness(seen: list[Message], recorded: list[Message], prose: Prose) -> floa
         if other != -column
     )
     lacking, extra = min(lacking, 1.5), min(extra, 1.0)
-    return best / (1 + 0.2 * lacking + 0.05 * extra + 0.8 * min(lacking, extra))
+    return best / (1 + 0.2 * lacking + 0.05 * extra + 1.2 * min(lacking, extra))
 
 
 def _unmatched(fits: list[float]) -> float:

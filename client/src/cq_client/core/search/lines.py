@@ -8,6 +8,7 @@ from functools import lru_cache
 from cq_client.core.search.vocabulary import COMPLAINTS, VERDICTS
 
 # How surely a line states the failure.
+ROOT_CAUSE = 1.2  # `Caused by: …`
 LABELLED = 1.0  # `TypeError: …`, `error[E0499]: …`, `cp: cannot stat …`
 LOGGED = 0.7  # `[ERROR] …`, `main.go:3:2: …`
 COMPLAINT = 0.4  # a sentence with a word such as `cannot`
@@ -29,11 +30,11 @@ _LABEL = re.compile(
     r"|(?P<mild>(?i:warn(?:ing)?|deprecated)\b|\w+Warning:)|(?P<routine>INFO|DEBUG|TRACE|NOTICE|info\]|note:))"
 )
 # `main.go:3:2: `, `run.sh: line 3: `, `app.rb:3:in 'main': `, `Makefile:2: `
-_LOCATION = re.compile(r"\S+?(?:: line |: |:)\d+(?::\d+|:in [`'][^']*')?: +(?=\S)")
+_LOCATION = re.compile(r"(?:\w+: )??\S+?(?:: line |: |:)\d+(?::\d+|:in [`'][^']*')?: +(?=\S)")
 _PROGRAM = re.compile(r"[\w./\[\]+~-]+(?::\S+)?: \S")
 _OPENER = re.compile(r"● |\* What went wrong|CMake Error at|thread '.*panicked at \S+$|Error Message:|Failure/Error:")
 _CLUTTER = re.compile(
-    r"at .*[\d)>]$|File \"|from \S+:\d|#\d+ |❯ |\S+:\d+:? ?(?:in \S+|\+0x\w+|\w+)?$|[\w./*()]+\(.*\)$"  # stack frames
+    r"at .*[\d)>]$|File \"|from \S+:\d|#\d+ |❯ |\S+:\d+:? ?(?:in [^:]+|\+0x\w+|\w+)?$|[\w./*()]+\(.*\)$"  # stack frames
     r"|\d+  |\d+ [a-z]+ .*[;{]$|[>\d ]*\||[\W_]*$|LINE \d|--> |\d+: |on \S+ line \d"  # quoted source
     r"|[^\s:]+\.[a-z]{1,5}(?:[:-]\d+[:-]|[:-](?=\s\s)|:)(?:\s\s|\t|(?!in )[A-Za-z#/*\"'<`])|\d+[:-](?:\s\s|[A-Za-z])"  # grep
     r"|[0-9a-f]{7,12} "  # git log
@@ -69,7 +70,7 @@ _ROUTINE_STARTS = (
     "Compiling ",
     "Downloading ",
 )
-_ROUTINE_ENDS = (" ok", "PASSED", "%]", "... ERROR", "... FAIL", "... FAILED")
+_ROUTINE_ENDS = (" ok", "PASSED", "%]", "... ERROR", "... FAIL", " FAILED")
 _ADVICE_STARTS = (
     *("hint:", "help:", "note:", "= help:", "= note:", "detail:", "did you mean", "usage:", "tip:"),
     *("if ", "to ", "see ", "try ", "please ", "for more ", "for further ", "you ", "run ", "use ", "make sure"),
@@ -97,7 +98,7 @@ _AFTERMATH = (
         "exiting now",
         "linker command failed",
         "compilation errors",
-        "final link failed",
+        "could not read from remote repository", "execution halted", "final link failed",
         ": in function ",
     ),
 )
@@ -117,6 +118,8 @@ def weigh(line: str) -> tuple[float, int]:
     if is_clutter(line) or is_routine(text) or is_advice(text) or is_aftermath(text):
         return NOTHING, 0
     strength, start = _weigh_text(text, complains)
+    if text.startswith(("Caused by: ", "[cause]: ", "---> ")):
+        return ROOT_CAUSE, indent + start
     if strength < LABELLED and (not _RECOVERIES.isdisjoint(words) or "using default" in text):
         return NOTHING, 0
     if indent > 6 or (indent > 3 and strength < LOGGED):  # most likely a comment in quoted source

@@ -103,7 +103,7 @@ def _says_something(clause: list[Token]) -> bool:
 def _tokens(text: str) -> Iterator[tuple[Token, str]]:
     """Each token, and the `:` or `.` after it if that ends a clause or a sentence."""
     previous = ""
-    text = text.replace(" (Caused by ", ": ").replace("; nested exception is ", ": ")
+    text = text.replace(" (Caused by ", ": ").replace("; nested exception is ", ": ").replace(" (core dumped)", "")
     for piece in _TOKEN.findall(text if text.isascii() else text.translate(_QUOTES)):
         if piece[0] in "'\"{" and " " in piece and not COMPLAINTS.isdisjoint(_plain_words(piece)):
             yield from _tokens(piece.strip("'\"{}:"))  # one message quoted inside another

@@ -42,7 +42,7 @@ class Prose:
 class Wording:
     """The terms of a query, weighted by the emphasis that the query puts on each and by how rare it is."""
 
-    def __init__(self, index: Index, emphasis: Mapping[str, float]) -> None:
+    def __init__(self, index: Index, emphasis: Mapping[str, float], is_output: bool = False) -> None:
         terms = [term for term in emphasis if term not in FILLER] or list(emphasis)
         terms = sorted(terms, key=lambda term: -emphasis[term])[: 2 * _MOST_TERMS]
         counts = index.frequencies([*terms, *(IN_ERROR + term for term in terms)])
@@ -59,8 +59,12 @@ class Wording:
                 self.weights[term] = weight
                 self._held += [term] * bool(counts[term]) + [IN_ERROR + term] * (not counts[term])
             # A name that no unit has is one of this run's, and says nothing against any unit.
-            total += weight if count or emphasis[term] >= 1 else 0.0
+            total += weight * (1.0 if count else min(1.0, emphasis[term]) ** 4)
         self._needed = min(total, _ENOUGH + 0.3 * (total - _ENOUGH))
+        # Output is matched to a unit's errors message by message, and one word is too little to know it by.
+        self._in_errors = 0.2 if is_output else 0.6
+        self._needed = max(self._needed, _ENOUGH * 0.7) if is_output else self._needed
+        self._is_answerable = not is_output and all(counts[term] or counts[IN_ERROR + term] for term in terms)
 
     def candidates(self, limit: int) -> list[Unit]:
         """A word in the headline is filed twice, and so counts double."""
@@ -78,13 +82,13 @@ class Wording:
             elif term in prose.body:
                 covered += weight * in_body
             elif term in prose.errors:
-                covered += weight * 0.6
+                covered += weight * self._in_errors
         if not covered:
             return 0.0
         topic = prose.summary - FILLER
         focus = len(topic.intersection(self.weights)) / (len(topic) + 2)
         share = covered / self._needed * (0.9 + 0.3 * focus)
-        has_all = sum(self.weights.values()) >= self._needed - 1e-9 and all(map(prose.has, self.weights))
+        has_all = self._is_answerable and all(map(prose.has, self.weights))
         return max(share, 0.45 + 0.5 * share) if has_all else share
 
     def shared_words(self, prose: Prose, source: str) -> list[str]:
