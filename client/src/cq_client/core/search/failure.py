@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-_STATEMENTS = 24  # read from one output
+_STATEMENTS = 48  # read from one output
 _STORED_STATEMENTS = 6
 _DETAILS = 3
 _DETAILS_WITHIN = 8  # lines
@@ -42,7 +42,7 @@ class Statement:
 
 def failure_excerpt(output: str, clean: Callable[[str], str] = str) -> str:
     """The lines that state the failure. `clean` sees the text whole, before any cut could split a secret."""
-    text = plain_text(output)
+    text = plain_text(output).strip()
     for _ in range(8):  # until nothing changes, as dropping lines gives the others new neighbours
         excerpt = _excerpt(clean(text))
         if excerpt == text:
@@ -70,14 +70,21 @@ def ends_in_success(text: str) -> bool:
 
 def statements_in(text: str) -> list[Statement]:
     """The surest statements of a plain text, surest first and else in order. If there are none, its last words."""
-    if text.startswith(("commit ", "diff --git ")):  # git's record of the past, where failures are only quoted
-        text = "\n".join(line for line in text.split("\n") if line[:1] not in " +-@")
-    output = _Output(text)
+    output = _Output(_without_history(text))
     found = output.statements()
     if found and found[0].strength >= lines.LOGGED:
         return found
     taken = {number for statement in found for number in statement.lines}
     return sorted(found + output.last_words(taken), key=lambda statement: -statement.strength)
+
+
+def _without_history(text: str) -> str:
+    """Commit messages and diffs only quote failures."""
+    starts = [start for mark in ("\nAuthor: ", "\n+++ ") if (start := text.find(mark)) >= 0]
+    if not starts or not ("commit " in text or "diff --git " in text):
+        return text
+    history = text[min(starts) :].split("\n")
+    return "\n".join([text[: min(starts)], *(line for line in history if line[:1] not in " +-@")])
 
 
 def _excerpt(text: str) -> str:
@@ -127,10 +134,8 @@ class _Output:
         ranked = sorted(weighed, key=lambda number: (-weighed[number][0], self._is_routine(number), number))
         causes = sum(strength == lines.ROOT_CAUSE for strength, _ in weighed.values())
         ranked[:causes] = reversed(ranked[:causes])  # a chain of causes ends in the root
-        if len(ranked) > _STATEMENTS:  # among too many, the first and the last are the likeliest causes
-            equals = [number for number in ranked if weighed[number][0] == weighed[ranked[_STATEMENTS]][0]]
-            dropped = set(equals[_STATEMENTS // 4 : -_STATEMENTS // 4])
-            ranked = [number for number in ranked if number not in dropped][:_STATEMENTS]
+        if len(ranked) > _STATEMENTS:
+            ranked = self._varied(ranked, weighed)
         found: dict[str, Statement] = {}
         taken: set[int] = set()
         for number in ranked:
@@ -140,6 +145,20 @@ class _Output:
                 if statement.message:
                     found.setdefault(statement.message, statement)
         return list(found.values())
+
+    def _varied(self, ranked: list[int], weighed: dict[int, tuple[float, int]]) -> list[int]:
+        """Of too many statements, those that begin like no others; then the first and the last."""
+        kinds: dict[tuple[str, ...], list[int]] = {}
+        for number in ranked:
+            opening = self._line(number)[weighed[number][1] :].split(None, 4)[:4]
+            kinds.setdefault(tuple(filter(str.isalpha, opening)), []).append(number)
+        varied = [numbers[0] for numbers in kinds.values()]
+        if len(varied) > _STATEMENTS:
+            equals = [number for number in varied if weighed[number][0] == weighed[varied[_STATEMENTS]][0]]
+            dropped = set(equals[_STATEMENTS // 4 : -_STATEMENTS // 4])
+            return [number for number in varied if number not in dropped][:_STATEMENTS]
+        kept = {*varied, *ranked[: _STATEMENTS - len(varied)]}
+        return [number for number in ranked if number in kept]
 
     def _is_quoted_source(self, number: int) -> bool:
         """A line that the next one underlines."""
@@ -152,7 +171,7 @@ class _Output:
         unfinished = not statement.message or statement.message.endswith(":")
         for following, line in self._lines_after(number, unfinished):
             text = _without_margin(line, head)
-            if unfinished or (text.startswith("> ") and head.startswith("* ")):  # Gradle nests its causes so
+            if unfinished or text.startswith("> " if head.startswith("* ") else "what():"):  # Gradle's causes, and C++'s
                 statement.message = f"{statement.message.rstrip('.:')}: {text}".lstrip(": ")
                 unfinished = text.endswith(":") and len(statement.lines) == 1
             elif len(statement.details) == _DETAILS or lines.weigh(text)[0] >= lines.LOGGED:
@@ -183,7 +202,7 @@ class _Output:
         for number in sorted(self._distinct, reverse=True)[:200]:
             line = self._line(number)
             text = line.strip()
-            if number in taken or self._is_routine(number) or lines.is_clutter(line):
+            if " " not in text or number in taken or self._is_routine(number) or lines.is_clutter(line):
                 continue
             if not (lines.is_routine(text) or lines.is_aftermath(text) or lines.is_advice(text)):
                 found.append(Statement(lines.LAST_WORDS / (1 + len(found)), number, line, 0))

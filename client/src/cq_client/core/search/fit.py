@@ -46,8 +46,10 @@ class _Side:
                 doubt = 0.7 if token.kind is LOOSE else 1.0
                 if token.key in vouched and not is_repeat:
                     doubt, vouched = 0.15, frozenset()
-                unshared[CAUSE if place == CAUSE else WRAPPER] += token.weight * place * doubt
-        self.unshared = unshared[CAUSE] + unshared[WRAPPER] * (0.2 if self.specific_cause >= _TELLING_CAUSE else 0.8)
+                unshared[CAUSE if place == CAUSE and token.kind is not CODE else WRAPPER] += token.weight * place * doubt
+        # The less the cause says, the more of the meaning is in what was being done.
+        wrapping = 0.2 if self.specific_cause >= _TELLING_CAUSE else 0.6 if self.specific >= 2 * _TELLING_CAUSE else 1.5
+        self.unshared = unshared[CAUSE] + wrapping * unshared[WRAPPER]
 
 
 def fit(seen: Message, recorded: Message, prose: Prose) -> float:
@@ -71,7 +73,7 @@ def fit(seen: Message, recorded: Message, prose: Prose) -> float:
 
 def _is_assertion(message: Message) -> bool:
     """Two tests that fail with the same words have nothing else in common."""
-    return any("assert" in token.terms for token, _ in message.entries[:3]) or message.cause[:1] == ["expect"] == message.cause[-1:]
+    return any("assert" in token.terms[:2] for token, _ in message.entries[:3]) or message.cause[:1] == ["expect"] == message.cause[-1:]
 
 
 def _order(seen: Message, recorded: Message) -> float:

@@ -5,17 +5,15 @@ from __future__ import annotations
 import re
 
 from cq_client.core.search.terms import stem, term_list
-from cq_client.core.search.vocabulary import FILLER
+from cq_client.core.search.vocabulary import FILLER, stems
 
 # Words that any instruction has.
-_LIGHT = FILLER | frozenset(
-    map(
-        stem,
-        "again all always call command else every execute explicit explicitly file fix flag give instead invoke make"
-        " manually now once one only option own pass place provide put rather rerun retry run simply solution specify"
-        " such sure through use via way".split(),
-    )
-) - {"after", "befor"}
+_INSTRUCTIONS = stems("""
+    again all always call command else every execute explicit explicitly file flag give instead invoke make manually now
+    once one only option own pass place provide put rather rerun retry run simply solution specify such sure through
+    use via way
+""")
+_LIGHT = (FILLER | _INSTRUCTIONS) - stems("after before")
 _SYNONYMS = {
     stem(word): stem(group.split()[0])
     for group in (
@@ -29,6 +27,8 @@ _SYNONYMS = {
         "replace switch swap change",
         "check verify ensure confirm",
         "stop kill terminate",
+        "iterate loop",
+        "another different",
     )
     for word in group.split()
 }
@@ -69,7 +69,7 @@ def same_fix(ours: str, theirs: str) -> bool:
     one, other = _Fix(ours), _Fix(theirs)
     if (one.advised - _LIGHT) & other.refused or one.refused & (other.advised - _LIGHT):
         return False
-    if one.lacks(other) and other.lacks(one):
+    if (one.lacks(other) and other.lacks(one)) or swaps_a_word(ours, theirs):
         return False
     only_one, only_other = one.advised - other.words, other.advised - one.words
     if any({a, b} & only_one and {a, b} & only_other for a, b in _OPPOSITES):
@@ -83,5 +83,26 @@ def same_fix(ours: str, theirs: str) -> bool:
     return shared > 0 and shared >= 2.0 * less + 0.6 * more
 
 
+def swaps_a_word(ours: str, theirs: str) -> bool:
+    """Whether two texts are one sentence with another word in some spot. That word is then the point of each."""
+    one, other = _sequence(ours), _sequence(theirs)
+    if len(one) == len(other):
+        changed = [pair for pair in zip(one, other, strict=True) if pair[0] != pair[1]]
+        if changed and len(changed) <= max(2, len(one) / 3):
+            return any(not _LIGHT.issuperset(pair) for pair in changed)
+    return not _spots(one, other).isdisjoint(_spots(other, one))
+
+
+def _spots(ours: list[str], theirs: list[str]) -> set[tuple[str, str]]:
+    """The neighbours of each word that only we have."""
+    held = _LIGHT.union(theirs)
+    triples = zip(["", *ours], ours, [*ours[1:], ""], strict=False)
+    return {(before, after) for before, word, after in triples if word not in held and not {before, after} <= _LIGHT | {""}}
+
+
+def _sequence(text: str) -> list[str]:
+    return [_SYNONYMS.get(term, term) for term in term_list(text)]
+
+
 def _terms(text: str) -> set[str]:
-    return {_SYNONYMS.get(term, term) for term in term_list(text)}
+    return set(_sequence(text))

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 SAME_FAILURE = 0.62
 
-_MOST_TERMS = 48
+_MOST_TERMS = 200
 _FOLLOWER = 0.4  # later errors often follow from the first
 
 

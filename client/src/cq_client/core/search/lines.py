@@ -186,6 +186,7 @@ def is_advice(text: str) -> bool:
 def is_aftermath(text: str) -> bool:
     """A count of failures, or a verdict that follows from an earlier line."""
     lowered = text.lower()
-    if any(map(lowered.__contains__, _AFTERMATH)):
+    if any(map(lowered.__contains__, _AFTERMATH)) or ("*** [" in text and "fault" not in lowered):
         return True
-    return all(word in _VERDICTS or not word.strip(b"'\"`").replace(b"_", b"").isalpha() for word in _words(text))
+    words = [word for word in _words(text) if word.strip(b"'\"`").replace(b"_", b"").isalpha() or word in _VERDICTS]
+    return bool(words) and _VERDICTS.issuperset(words)

@@ -32,13 +32,13 @@ def naming(seen: Names, recorded: Names, specific: float, prose: Prose) -> float
     alike = {name: _likeness(name, others, prose) for name, _ in stated}
     mean = sum(alike.values()) / len(alike)
     vagueness = max(0.0, 1 - specific)
-    headlined = max((1 - alike[name] for name in alike if _cited(name, prose.summary)), default=0.0)
+    headlined = max((1 - alike[name] for name in alike if _cited(name, prose.summary) and (vagueness or PATH not in name.shape)), default=0.0)
     if any(_cited(name, prose.explained) for name in others if all(name.key != own.key for own in alike)):
         headlined *= 0.3
     return (
         (0.92 + 0.08 * mean)
         * (1 - 0.5 * vagueness * (1 - alike[_subject(stated)]))
-        * (1 - headlined * (0.4 if specific < 2 else 0.15))
+        * (1 - headlined * (0.4 if specific < 1.9 else 0.15))
     )
 
 
@@ -55,7 +55,8 @@ def _likeness(name: Token, others: list[Token], prose: Prose) -> float:
     cited = _telling(name) & prose.explained
     best = 0.0
     for other in others:
-        best = max(best, _ALIKE * len(terms.intersection(other.terms)) / (len(terms.union(other.terms)) or 1))
+        overlap = len(terms.intersection(other.terms)) / (len(terms.union(other.terms)) or 1)
+        best = max(best, _ALIKE * overlap**1.5)  # a shared extension is next to nothing
         if cited:
             # `vtable for Order` and `vtable for Cart`; or `np.float` and `np.int`, where the author lists both.
             if cited.issubset(other.terms) or (_cited(name, prose.explained) and _cited(other, prose.explained)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cq_client.core.search.fixes import same_fix
+from cq_client.core.search.fixes import same_fix, swaps_a_word
 from cq_client.core.search.likeness import SAME_FAILURE, recorded_messages, with_errors_like
 from cq_client.core.search.query import Match
 from cq_client.core.search.ranking import SIMILAR_FAILURE, Candidate
@@ -63,8 +63,20 @@ def _repeats(content: Content, candidate: Candidate, subject: float) -> bool:
     if unit["errors"] and content["errors"]:
         same_failure = candidate.likeness >= (SIMILAR_FAILURE if subject >= _SAME_SUBJECT else SAME_FAILURE)
     else:
-        same_failure = subject >= _SAME_SUBJECT
-    return same_failure and same_fix(content["action"], unit["action"])
+        same_failure = subject >= _SAME_SUBJECT and _explain_alike(content, unit)
+    return (
+        same_failure
+        and same_fix(content["action"], unit["action"])
+        and not swaps_a_word(content["summary"], unit["summary"])
+        and not (content["summary"] == unit["summary"] and swaps_a_word(content["detail"], unit["detail"]))
+    )
+
+
+def _explain_alike(ours: Content, theirs: Content) -> bool:
+    """With no errors to compare, the prose must agree beyond the summary. Long texts share many words by chance."""
+    one, other = (term_set(f"{unit['summary']} {unit['detail']}") - FILLER for unit in (ours, theirs))
+    shorter = min(len(one), len(other))
+    return len(one & other) >= shorter * (0.35 + 0.3 * min(1.0, shorter / 40))
 
 
 def _are_apart(ours: list[str], theirs: list[str]) -> bool:

@@ -3,81 +3,80 @@
 from cq_client.core.search.terms import stem
 
 
-def _words(text: str) -> frozenset[str]:
+def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-def _stems(text: str) -> frozenset[str]:
+def stems(text: str) -> frozenset[str]:
     return frozenset(map(stem, text.split()))
 
 
 # As written, because `missing` reports a failure and `miss` does not.
-COMPLAINTS = _words("""
+COMPLAINTS = words("""
     abort aborted aborting already ambiguous bad blocked broken can't cannot conflict conflicting conflicts corrupt
-    corrupted couldn't crashed deadlock declined detected denied didn't disallowed doesn't duplicate err error errors exceeded exceeds
-    exception exhausted expected expired fail failed failing fails failure failures fatal fault forbidden illegal
-    incompatible incorrect insufficient invalid isn't killed locked malformed mismatch mismatched missing must not
-    overflow panic panicked refused refusing rejected requires segfault terminate terminated timed too unable
-    unauthorized unavailable unbound uncaught undeclared undefined unexpected unhandled unknown unmet unreachable
+    corrupted couldn't crashed deadlock declined denied detected didn't disallowed doesn't duplicate err error errors
+    exceeded exceeds exception exhausted expected expired fail failed failing fails failure failures fatal fault
+    forbidden illegal incompatible incorrect insufficient invalid isn't killed locked malformed mismatch mismatched
+    missing must not overflow panic panicked refused refusing rejected requires segfault terminate terminated timed too
+    unable unauthorized unavailable unbound uncaught undeclared undefined unexpected unhandled unknown unmet unreachable
     unrecognized unresolved unsupported violates violation won't wrong
 """)
 
 # A line made of these alone only counts failures, or says that something before it failed.
-VERDICTS = _words("""
-    a aborted aborting after all an and assertions at build builds cause caused code collection command compilation
-    completed deselected due during emitted end ended err error errors examples example exit exited exiting fail failed
-    failing failure failures fatal file files finished for found generated had has ignored in info interrupted job
-    lifecycle elifecycle make non-zero npm occurred of passed passing pending previous problem problems process ran
-    result results returned run running s script skipped status step stopping subprocess succeeded suite suites
-    summary task tasks terminated test tests the there to total warning warnings was collected item items measured filtered out oops something went wrong core dumped help
-    snapshots time duration elapsed were with xfailed
+VERDICTS = words("""
+    a aborted aborting after all an and assertions at build builds cause caused code collected collection command
+    compilation completed core deselected due dumped duration during elapsed elifecycle emitted end ended err error
+    errors example examples exit exited exiting fail failed failing failure failures fatal file files filtered finished
+    for found generated had has help ignored in info interrupted item items job lifecycle make measured non-zero npm
+    occurred of oops out passed passing pending previous problem problems process ran result results returned run
+    running s script skipped snapshots something status step stopping subprocess succeeded suite suites summary task
+    tasks terminated test tests the there time to total warning warnings was went were with wrong xfailed
 """)
 
 # Words that say nothing of which failure it is: grammar, and the labels that tools put on any message.
-FILLER = _stems("""
-    a about after also am an and any are as at be because been before being but by can caused char col column could
-    did do does doing done each err error errno exception fatal for from get gets getting had has have here hint how i
-    if im in info into is it its ive just line ln me might my need note npm of on or our panic please s should so some
-    than that the their them then there these they this those to try trying uncaught unhandled up us using very want
-    warn warning was we were what when where which while who why will with would you your
-""") - {"column"}
+FILLER = stems("""
+    a about after also am an and any are as at be because been before being but by can caused char col could did do does
+    doing done each err errno error exception fatal fix for from get gets getting had has have here hint how i if im in
+    info into is it its ive just line ln me might my need note npm of on or our panic please s should so some than that
+    the their them then there these they this those to try trying uncaught unhandled up us using very want warn warning
+    was we were what when where which while who why will with would you your
+""")
 
 # A message made of these alone only says that something was not there, or not as expected. Which thing is its meaning.
-GENERIC = _stems("""
-    access actual argument arg array assert assertion assign assignable attribute available bad bin binary call
-    callable cannot class code command compile constant context convert couldnt create current declare declaration
-    define definition denied dependency didnt dir directive directory distribution doesnt element entry equal execute
-    executable exist exit expect fail failure false field file find first fixture folder found function give given got
-    goal header identifier import include index input install instance invalid isnt item java key keyword lang library load
+GENERIC = stems("""
+    access actual arg argument array assert assertion assign assignable attribute available bad bin binary call callable
+    cannot class code column command compile constant context convert couldnt create current declaration declare define
+    definition denied dependency did didnt dir directive directory distribution doesnt element entry equal executable
+    execute exist exit expect fail failure field file find first fixture folder found function give given goal got
+    header identifier import include index input install instance invalid isnt item java key keyword lang library load
     locate location main match mean member method missing module must name named namespace no none not object one open
     operand operation option output package parameter parse path perhaps permission positional project property provide
     read receive recognize reference relation require requirement resolve resource return run runtime satisfy scope
-    script set stop stream string such supported symbol syntax system table take target test thread throw thrown token
-    true type unable undeclared undefined unexpected uninitialized unknown unrecognized unresolved unsupported use
-    used valid value variable version column did wrong
-""") - {"used"}
+    script set stop stream string such supported symbol syntax system table take target terminate test thread throw
+    thrown token type unable undeclared undefined unexpected uninitialized unknown unrecognized unresolved unsupported
+    use valid value variable version wrong
+""")
 
 # The rest of the language of messages. A word that is in none of these lists may be somebody's name for something.
-TECHNICAL = _stems("""
+TECHNICAL = stems("""
     absolute abstract accept active add address alias align all allocate allow already alter annotation apply archive
-    async attempt auth authentication authority await base begin behind between big bind block body bool boolean borrow
-    bound branch break buffer build busy byte cache capacity cast certificate chain change channel character check
-    checkout checksum child circular clone close closure collect commit compare complete concurrent condition config
-    connect const constraint constructor container contain control copy count credential cycle daemon data database
-    date deadline decode default delete depth dereference detach dict different disk divide division double down
-    drop dynamic early empty enable encode end engine enough enum environment escape event extension external fast fetch
-    few final finish flag float force foreign format forward frame free frozen full generic global group handle
-    handshake hash head heap high hook host image immutable implement implicit infinite init inner insert inside int
-    integer interface internal issuer iterate join kind label large late leak left length less level lifetime limit
-    link list listen literal local lock long loop low manifest many map maximum memory merge minimum mode modify more
-    mount move multiple mutable negative nested network new newer next nil non null number numeric offset old older only
-    operator order out outside over override owner pair parent password pattern peer pipe platform plugin pointer
-    pool port primary private process protect protocol proxy public pull push query quota range reach rebase recursion
-    ref release remote remove reply repository request reset response right role root route row safe same schema second
-    select self send sequence server session shared short sign signal signature size slice small socket source space
-    stack start state statement static store str stream struct subtract support switch sync tag template temporary text
-    time timeout top trait transaction tree trust tuple twice under union unique unsafe update upstream url user verify
-    view void volume wait without work write zero
+    async attempt auth authentication authority await base begin behind between big bind block body borrow bound branch
+    break buffer build busy cache capacity cast certificate chain change channel character check checkout checksum child
+    circular clone close closure collect commit compare complete concurrent condition config connect const constraint
+    constructor contain container control copy count credential cycle daemon data database date deadline decode default
+    delete depth dereference detach dict different disk divide division double down drop dynamic early empty enable
+    encode end engine enough enum environment escape event extension external false fast fetch few final finish flag
+    force foreign format forward frame free frozen full generic global group handle handshake hash head heap high hook
+    host image immutable implement implicit infinite init inner insert inside interface internal issuer iterate join
+    kind label large late leak left length less level lifetime limit link list listen literal local lock long loop low
+    manifest many map maximum memory merge minimum mode modify more mount move multiple mutable negative nested network
+    new newer next nil non null number offset old older only operator order out outside over override owner pair parent
+    password pattern peer pipe platform plugin pointer pool port primary private process protect protocol proxy public
+    pull push query quota range reach rebase recursion ref release remote remove reply repository request reset response
+    right role root route row safe same schema second select self send sequence server session shared short sign signal
+    signature size slice small socket source space stack start state statement static store stream struct subtract
+    support switch sync tag template temporary time timeout top trait transaction tree true trust tuple twice under
+    union unique unsafe update upstream url user verify view void volume wait without work write zero
 """)
 
 KNOWN = FILLER | GENERIC | TECHNICAL | frozenset(stem(word.replace("'", "")) for word in COMPLAINTS)
