@@ -54,6 +54,8 @@ def failure_excerpt(output: str, clean: Callable[[str], str] = str) -> str:
 def states_failure(output: str) -> bool:
     """Whether a command that exited 0 failed all the same, as `pytest | tail` can."""
     text = plain_text(output)
+    if not lines.may_state_failure(text):
+        return False
     return not ends_in_success(text) and any(found.strength >= lines.LOGGED for found in statements_in(text))
 
 
@@ -99,9 +101,8 @@ def _excerpt(text: str) -> str:
                     room -= len(line) + 1
                 elif number not in kept:
                     break
-    return (
-        "\n".join(kept[number] for number in sorted(kept)).strip() or _shortened(text.strip().split("\n")[-1]).strip()
-    )
+    chosen = [kept[number] for number in sorted(kept)] or [_shortened(text.strip().rpartition("\n")[2])]
+    return "\n".join(chosen).strip()
 
 
 def _shortened(line: str) -> str:
@@ -171,7 +172,8 @@ class _Output:
         unfinished = not statement.message or statement.message.endswith(":")
         for following, line in self._lines_after(number, unfinished):
             text = _without_margin(line, head)
-            if unfinished or text.startswith("> " if head.startswith("* ") else "what():"):  # Gradle's causes, and C++'s
+            is_cause = text.startswith("> " if head.startswith("* ") else "what():")  # as Gradle and C++ give it
+            if unfinished or is_cause:
                 statement.message = f"{statement.message.rstrip('.:')}: {text}".lstrip(": ")
                 unfinished = text.endswith(":") and len(statement.lines) == 1
             elif len(statement.details) == _DETAILS or lines.weigh(text)[0] >= lines.LOGGED:

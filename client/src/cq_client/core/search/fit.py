@@ -29,6 +29,14 @@ class _Side:
         self.shared = self.specific = self.specific_cause = 0.0
         self.names = [(token, place) for token, place in ours.entries if token.kind is NAME]
         unshared = {CAUSE: 0.0, WRAPPER: 0.0}
+        # A message has more fixed words than names. Where most words differ, it is another message.
+        spare = sum(ours.places[key] > EXPLANATION for key in ours.weighty & theirs.weighty)
+        strangers = sum(
+            token.kind is LOOSE and token.key not in theirs.places
+            for token, place in ours.entries
+            if place > EXPLANATION
+        )
+        has_names = strangers <= spare - (spare > 2)
         for position, (token, place) in enumerate(ours.entries):
             if not token.weight:
                 continue
@@ -40,13 +48,15 @@ class _Side:
                 self.shared += token.weight * place
                 self.specific += token.specific * (1.0 if place > EXPLANATION else place)
                 self.specific_cause += token.specific * (place == CAUSE)
-            elif not is_repeat and _is_filled_in(ours, position, theirs):
+            elif not is_repeat and has_names and _is_filled_in(ours, position, theirs):
                 self.names.append((token, place))
             else:
                 doubt = 0.7 if token.kind is LOOSE else 1.0
                 if token.key in vouched and not is_repeat:
                     doubt, vouched = 0.15, frozenset()
-                unshared[CAUSE if place == CAUSE and token.kind is not CODE else WRAPPER] += token.weight * place * doubt
+                unshared[CAUSE if place == CAUSE and token.kind is not CODE else WRAPPER] += (
+                    token.weight * place * doubt
+                )
         # The less the cause says, the more of the meaning is in what was being done.
         wrapping = 0.2 if self.specific_cause >= _TELLING_CAUSE else 0.6 if self.specific >= 2 * _TELLING_CAUSE else 1.5
         self.unshared = unshared[CAUSE] + wrapping * unshared[WRAPPER]
@@ -73,7 +83,10 @@ def fit(seen: Message, recorded: Message, prose: Prose) -> float:
 
 def _is_assertion(message: Message) -> bool:
     """Two tests that fail with the same words have nothing else in common."""
-    return any("assert" in token.terms[:2] for token, _ in message.entries[:3]) or message.cause[:1] == ["expect"] == message.cause[-1:]
+    return (
+        any("assert" in token.terms[:2] for token, _ in message.entries[:3])
+        or message.cause[:1] == ["expect"] == message.cause[-1:]
+    )
 
 
 def _order(seen: Message, recorded: Message) -> float:

@@ -97,7 +97,9 @@ def _spots(ours: list[str], theirs: list[str]) -> set[tuple[str, str]]:
     """The neighbours of each word that only we have."""
     held = _LIGHT.union(theirs)
     triples = zip(["", *ours], ours, [*ours[1:], ""], strict=False)
-    return {(before, after) for before, word, after in triples if word not in held and not {before, after} <= _LIGHT | {""}}
+    return {
+        (before, after) for before, word, after in triples if word not in held and not {before, after} <= _LIGHT | {""}
+    }
 
 
 def _sequence(text: str) -> list[str]:

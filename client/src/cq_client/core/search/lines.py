@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
 
-from cq_client.core.search.vocabulary import COMPLAINTS, VERDICTS
+from cq_client.core.search.terminal import compiled
+from cq_client.core.search.vocabulary import AFTERMATH, COMPLAINTS, VERDICTS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import re
 
 # How surely a line states the failure.
 ROOT_CAUSE = 1.2  # `Caused by: …`
@@ -21,87 +25,42 @@ _COMPLAINTS = frozenset(word.encode() for word in COMPLAINTS)
 _RECOVERIES = frozenset(b"continuing falling ignoring retrying skipping".split())  # the program got over it
 _VERDICTS = frozenset(word.encode() for word in VERDICTS)
 
-_LABEL = re.compile(
+_LABEL = (
     r"(?<![\w./'\"`-])(?:(?P<thrown>(?:[\w$]++(?:\.|::|\\))*+\w*?(?:[a-zA-Z]Error|Exception)(?=:| \[| \(|\)?$)"
     r"|(?:[a-z]\w*+\.)++[A-Z]\w++(?=: )"
     r"|[A-Z]\w+(?:Mismatch|Found|Exist|Denied|Failure|Fault|Timeout|Violation|Exceeded)(?=: ))"
     r"|^E   |^npm (?:error|ERR!) code |(?i:error|fatal|panic)(?:\[\w+\]| [A-Z]*-?\d+(?: \(\w+\))?)?:(?!\w)"
-    r"|(?P<logged>(?:ERROR|FATAL|CRITICAL|SEVERE|ERR_\w+)\b\]?|^E: |^(?:npm )?(?:error|ERR!) |(?<=\d  )(?: *error  )|level\W+error)"
+    r"|(?P<logged>(?:ERROR|FATAL|CRITICAL|SEVERE|ERR_\w+)\b\]?|^E: |^(?:npm )?(?:error|ERR!) "
+    r"|(?<=\d  ) *error  |level\W+error)"
     r"|(?P<mild>(?i:warn(?:ing)?|deprecated)\b|\w+Warning:)|(?P<routine>INFO|DEBUG|TRACE|NOTICE|info\]|note:))"
 )
 # `main.go:3:2: `, `run.sh: line 3: `, `app.rb:3:in 'main': `, `Makefile:2: `
-_LOCATION = re.compile(r"(?:\w+: )??\S+?(?:: line |: |:)\d+(?::\d+|:in [`'][^']*')?: +(?=\S)")
-_PROGRAM = re.compile(r"[\w./\[\]+~-]+(?::\S+)?: \S")
-_OPENER = re.compile(r"● |\* What went wrong|CMake Error at|thread '.*panicked at \S+$|Error Message:|Failure/Error:")
-_CLUTTER = re.compile(
-    r"at .*[\d)>]$|File \"|from \S+:\d|#\d+ |❯ |\S+:\d+:? ?(?:in [^:]+|\+0x\w+|\w+)?$|[\w./*()]+\(.*\)$"  # stack frames
+_LOCATION = r"(?:\w+: )??\S+?(?:: line |: |:)\d+(?::\d+|:in [`'][^']*')?: +(?=\S)"
+_PROGRAM = r"[\w./\[\]+~-]+(?::\S+)?: \S"
+# Headings whose message is on a later line.
+_OPENER = r"● |\* What went wrong|CMake Error at|thread '.*panicked at \S+$|Error Message:|Failure/Error:"
+_CLUTTER = (
+    r"at .*[\d)>]$|File \"|from \S+:\d|#\d+ |\u276f "  # stack frames
+    r"|\S+:\d+:? ?(?:in [^:]+|\+0x\w+|\w+)?$|[\w./*()]+\(.*\)$"
     r"|\d+  |\d+ [a-z]+ .*[;{]$|[>\d ]*\||[\W_]*$|LINE \d|--> |\d+: |on \S+ line \d"  # quoted source
-    r"|[^\s:]+\.[a-z]{1,5}(?:[:-]\d+[:-]|[:-](?=\s\s)|:)(?:\s\s|\t|(?!in )[A-Za-z#/*\"'<`])|\d+[:-](?:\s\s|[A-Za-z])"  # grep
+    r"|(?:raise|throw|return|except|def) |self\.|print\(|console\.|>  |//|[#+]"
+    r"|[^\s:]+\.[a-z]{1,5}(?:[:-]\d+[:-]|[:-](?=\s\s)|:)(?:\s\s|\t|(?!in )[A-Za-z#/*\"'<`])"  # grep
+    r"|\d+[:-](?:\s\s|[A-Za-z])"
     r"|[0-9a-f]{7,12} "  # git log
     r"|\S+ line \d+: +\d+ Aborted"  # the shell, after the program has said why
+    r"|npm (?:error|ERR!) (?:path|workspace|location|command|syscall|errno) "
 )
-_CODE_STARTS = (
-    "raise ",
-    "throw ",
-    "return ",
-    "except ",
-    "def ",
-    "self.",
-    ">  ",
-    "print(",
-    "console.",
-    "#",
-    "//",
-    '"',
-    "+",
-)
-_ROUTINE_STARTS = (
-    "✓",
-    "✔",
-    "√",
-    "ok ",
-    "PASS",
-    "--- PASS",
-    "=== ",
-    "==> ",
-    "-- ",
-    "$ ",
-    "[info]",
-    "Compiling ",
-    "Downloading ",
-)
+_ROUTINE = r"[✓✔√]|ok |PASS|--- PASS|=== |==> |-- |\$ |\[info\]|Compiling |Downloading |.{0,40}\bINFO\b"
 _ROUTINE_ENDS = (" ok", "PASSED", "%]", "... ERROR", "... FAIL", " FAILED")
 _ADVICE_STARTS = (
     *("hint:", "help:", "note:", "= help:", "= note:", "detail:", "did you mean", "usage:", "tip:"),
     *("if ", "to ", "see ", "try ", "please ", "for more ", "for further ", "you ", "run ", "use ", "make sure"),
 )
-# What build tools and test runners print after any failure, whatever its cause.
-_AFTERMATH = (
-    *("a complete log of", "] error ", "ld returned", "could not compile `", "to rerun pass", "failed to push some"),
-    *(
-        "configuring incomplete",
-        "during handling of the",
-        "was the direct cause",
-        "compilation aborted",
-        "shutting down",
-    ),
-    *(
-        "subprocess-exited-with-error",
-        "did not run successfully",
-        "not a problem with",
-        "did not complete successfully",
-    ),
-    *("re-run maven", "more information about", "[help 1] http", "--- fail:", "build failed", "potentially fixable"),
-    *("errors and possible solutions", "importerror while importing", "error collecting", "error at setup of"),
-    *(
-        "execution failed for task",
-        "exiting now",
-        "linker command failed",
-        "compilation errors",
-        "could not read from remote repository", "execution halted", "final link failed",
-        ": in function ",
-    ),
-)
+
+
+def may_state_failure(text: str) -> bool:
+    """Every labelled or logged failure has one of these. Most output has none, and then no pattern is compiled."""
+    return any(map(text.__contains__, (": ", "rror", "ERR", "Exception", "FATAL", " line ", "E   ", "●", "panicked")))
 
 
 @lru_cache(maxsize=4096)
@@ -113,7 +72,7 @@ def weigh(line: str) -> tuple[float, int]:
     if not (complains or ": " in text or "rror" in text or "Exception" in text or " line " in text or line[:2] == "E "):
         return NOTHING, 0
     indent = len(line) - len(text)
-    if _OPENER.match(text):
+    if compiled(_OPENER).match(text):
         return LABELLED, len(line)
     if is_clutter(line) or is_routine(text) or is_advice(text) or is_aftermath(text):
         return NOTHING, 0
@@ -128,19 +87,19 @@ def weigh(line: str) -> tuple[float, int]:
 
 
 def _weigh_text(text: str, complains: bool) -> tuple[float, int]:
-    place = _LOCATION.match(text)
+    place = compiled(_LOCATION).match(text)
     start = place.end() if place else 0
     if text.startswith(("FAILED ", "ERROR ", "ERROR: test", "FAIL")) and ("::" in text or text.endswith(")")):
         # A test runner's list of failed tests, which repeats their messages cut short.
         return (COMPLAINT, text.index(" - ") + 3) if " - " in text else (NOTHING, 0)
-    label = _LABEL.search(text, 0, 300)
+    label = compiled(_LABEL).search(text, 0, 300)
     if label and sum(map(str.isalpha, text[start : label.start()].split())) <= 4:
         return _weigh_label(text, label, start, complains)
     if place:
         return (LABELLED if complains or label else LOGGED), start
     if text.endswith(".") and " line " in text[-12:] and " at " in text:  # Perl
         return LABELLED, 0
-    if _PROGRAM.match(text):
+    if compiled(_PROGRAM).match(text):
         return (LOGGED if complains or label else COMPLAINT if text.startswith("/") else NOTHING), 0
     # A message comes to its point soon. A complaint far into a line is part of some longer explanation.
     soon = complains and (len(text) < 150 or not _COMPLAINTS.isdisjoint(_words(text[:100])))
@@ -156,7 +115,7 @@ def _weigh_label(text: str, label: re.Match[str], start: int, complains: bool) -
         return LABELLED, start if text.endswith(f"({label[0]})") else label.start()
     if not label["logged"]:
         return LABELLED, label.start()
-    if inner := _LABEL.search(text, label.end(), 300):
+    if inner := compiled(_LABEL).search(text, label.end(), 300):
         return LABELLED, inner.start() if text[: inner.start()].count(" ") < 5 and inner["thrown"] else label.start()
     return (COMPLAINT if text.endswith("failed") else LOGGED), label.start()
 
@@ -169,14 +128,13 @@ def _words(text: str) -> list[bytes]:
 def is_clutter(line: str) -> bool:
     """A stack frame, a rule, source code, or a hit that `grep` or `git log` lists."""
     text = line.lstrip()
-    if text.startswith(_CODE_STARTS) and not text.startswith('"' if text == line else "#error"):
-        return True
-    return bool(_CLUTTER.match(text)) or (text != line and text.endswith((";", "{", "(")))
+    is_indented_code = text != line and (text.endswith((";", "{", "(")) or text.startswith('"'))
+    return is_indented_code or bool(compiled(_CLUTTER).match(text))
 
 
 def is_routine(text: str) -> bool:
     """Progress, or the name of a test."""
-    return text.startswith(_ROUTINE_STARTS) or "INFO" in text[:40] or text.endswith(_ROUTINE_ENDS)
+    return text.endswith(_ROUTINE_ENDS) or bool(compiled(_ROUTINE).match(text))
 
 
 def is_advice(text: str) -> bool:
@@ -186,7 +144,7 @@ def is_advice(text: str) -> bool:
 def is_aftermath(text: str) -> bool:
     """A count of failures, or a verdict that follows from an earlier line."""
     lowered = text.lower()
-    if any(map(lowered.__contains__, _AFTERMATH)) or ("*** [" in text and "fault" not in lowered):
+    if any(map(lowered.__contains__, AFTERMATH)) or ("*** [" in text and "fault" not in lowered):
         return True
     words = [word for word in _words(text) if word.strip(b"'\"`").replace(b"_", b"").isalpha() or word in _VERDICTS]
     return bool(words) and _VERDICTS.issuperset(words)

@@ -34,7 +34,7 @@ _TOKEN = re.compile(
 )
 _CODE = re.compile(r"[A-Z]{1,6}-?\d{3,5}|E[A-Z]{4,}|ERR_\w+|SIG[A-Z]+")
 _PLACE = re.compile(r"[\d<#+-]*\d[\w.:+%-]*|0x\w+|v\d[\w.-]*|\S+:\d+|<\w+>\S*|\S+://\S+|\S+@[\w.()-]+|REDACTED\S*")
-_QUOTES = str.maketrans("‘’“”«»", '\'\'""""')
+_QUOTES = str.maketrans("\u2018\u2019“”«»", '\'\'""""')
 _SHAPES = ("::", "<", "(", "./", "@/")
 _PARTICIPLES = ("ed", "ble", "ly", "ive", "ous", "less")
 _NUMBERED = frozenset(("status", "cod", "http", "signal", "return"))  # what follows these is a code

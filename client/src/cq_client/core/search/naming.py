@@ -32,7 +32,10 @@ def naming(seen: Names, recorded: Names, specific: float, prose: Prose) -> float
     alike = {name: _likeness(name, others, prose) for name, _ in stated}
     mean = sum(alike.values()) / len(alike)
     vagueness = max(0.0, 1 - specific)
-    headlined = max((1 - alike[name] for name in alike if _cited(name, prose.summary) and (vagueness or PATH not in name.shape)), default=0.0)
+    headlined = max(
+        (1 - alike[name] for name in alike if _cited(name, prose.summary) and (vagueness or PATH not in name.shape)),
+        default=0.0,
+    )
     if any(_cited(name, prose.explained) for name in others if all(name.key != own.key for own in alike)):
         headlined *= 0.3
     return (

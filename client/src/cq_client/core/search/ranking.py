@@ -40,7 +40,7 @@ def without_copies(units: Iterable[Unit]) -> list[Unit]:
 
 
 def ranked(candidates: list[Candidate]) -> list[Candidate]:
-    """Best first. Units that match an error equally well are levelled, so that trust decides and no stuffed word can."""
+    """Best first. Units that match an error equally well are levelled, so that trust decides and stuffing cannot."""
     peers: dict[str, list[Candidate]] = {}
     for candidate in candidates:
         peers.setdefault(candidate.error, []).append(candidate)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def search_by_tags(index: Index, query: Query) -> list[Match]:
-    """Units that share a domain, by relevance times confidence; then, if places remain, units whose text has the tags."""
+    """Units that share a domain, by relevance times confidence; then units whose text has the tags."""
     units = index.by_tags(query)
     if len(units) == query.limit and any(unit["tier"] == "public" for unit in units):
         # Some may be copies of units further down, and give up their places.

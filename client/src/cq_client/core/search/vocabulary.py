@@ -33,6 +33,18 @@ VERDICTS = words("""
     tasks terminated test tests the there time to total warning warnings was went were with wrong xfailed
 """)
 
+# What build tools and test runners print after any failure, whatever its cause.
+_AFTERMATH = """
+    a complete log of, ld returned, could not compile `, to rerun pass, failed to push some, configuring incomplete,
+    during handling of the, was the direct cause, compilation aborted, subprocess-exited-with-error, build failed,
+    did not run successfully, not a problem with, did not complete successfully, re-run maven, more information about,
+    [help 1] http, --- fail:, potentially fixable, errors and possible solutions, importerror while importing,
+    error collecting, error at setup of, execution failed for task, exiting now, linker command failed,
+    lifecycle script, compilation errors, could not read from remote repository, execution halted,
+    final link failed, : in function
+"""
+AFTERMATH = tuple(phrase.strip() for phrase in _AFTERMATH.split(","))
+
 # Words that say nothing of which failure it is: grammar, and the labels that tools put on any message.
 FILLER = stems("""
     a about after also am an and any are as at be because been before being but by can caused char col could did do does
