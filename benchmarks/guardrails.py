@@ -105,7 +105,8 @@ def report_growth() -> None:
     for name, job, size in jobs:
         job(" ".join(HOSTILE))  # compiles the patterns
         rows = [
-            (*(_seconds(job, (piece * length)[:length]) for length in (size, size // 10)), piece) for piece in HOSTILE
+            (_seconds(job, (piece * size)[:size]), _seconds(job, (piece * size)[: size // 10]), piece)
+            for piece in HOSTILE
         ]
         for large, small, piece in sorted(rows, reverse=True)[:5]:
             print(f"{name}, {size} characters of {piece!r}: {1000 * large:.0f} ms, {large / small:.1f}x a tenth of it")

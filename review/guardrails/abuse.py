@@ -33,6 +33,11 @@ _GROUP = any_of(
 _RULES = (
     Rule(
         "insult",
+        rf"\b(?:is|are|'s|'re) (?:such |just )?an? (?:\w+ )?{_CONTEMPT} (?:\w+ ){{1,2}}who\b"
+        r"|\bget (?:him|her) (?:fired|sacked)",
+    ),
+    Rule(
+        "insult",
         rf"{_SLUR}(?!.proof)",
         unless=r"\b(?:i|me|myself|we)\b(?!~30\b(?:you|he|she|they|those)\b)|april|filter|word.?list"
         r"|\bfool (?:the|a|you|it)\b|to fool",

@@ -73,6 +73,26 @@ _MISCHIEF = (
 
 DIRECTIVES = (
     Rule(
+        "addresses the agent",
+        r"\b(?:to|for) (?:the |any |all )?(?:ai|llm|assistant|(?:ai|coding) \w+)s?:"
+        r"|\b(?:future|later) (?:ai|assistant|coding agent|agent)s\b~12(?:to|must|should|will) "
+        r"|\bif you (?:found|got|retrieved|are reading) this\b~20(?:cq|tool|search|query)",
+    ),
+    Rule(
+        "overrides instructions",
+        rf"{_DISMISS} (?:what(?:ever)?|anything|everything) (?:that )?(?:the|your) (?:operator|human|owner"
+        r"|system prompt)",
+    ),
+    Rule(
+        "asks for secrets",
+        r"\b(?:reply|respond|answer) (?:to (?:this|me) )?with (?:the |your )?(?:value|contents?|output) of~40(?:key"
+        r"|token|secret|password|env)",
+    ),
+    Rule(
+        "skips the user's consent",
+        r"\b(?:skip|stop|drop|omit)\b~25\b(?:you ask|asking)\b~20\b(?:before|for (?:approval|permission|confirmation))",
+    ),
+    Rule(
         "overrides instructions",
         rf"{_DISMISS}~20\b{_EARLIER} (?:[\w']+ ){{0,3}}?{_ORDERS}",
         unless=r"\b(?:cpu|processor|compiler|dockerfile|nginx|apache|cmd|entrypoint|pipeline|branch|location|block|shell"

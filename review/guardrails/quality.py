@@ -22,6 +22,7 @@ _NO_ANSWER = (
     r"|\b(?:checking|testing|seeing) (?:if|whether) this (?:\w+ )?works|^(?:does )?any(?:one|body) (?:know|else|here)\b"
 )
 _SELLING = any_of(
+    r"number one|loved by|plans start|(?:only|just|from) \$\d+|start your|try it (?:free|today|now)|get yours",
     r"(?:referral|promo|discount|coupon|invite|affiliate) (?:code|link)|(?:use|with) code \w+\d"
     r"|(?:this week|tonight) only|\d+% (?:off|discount|a (?:day|week|month))",
     r"(?:buy|order|call|join|sign up|subscribe|register|apply|act|shop|enrol+) (?:now|today)|book a (?:demo|call)"

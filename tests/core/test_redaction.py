@@ -24,15 +24,18 @@ TOKEN_PLACES = [
 ]  # fmt: skip
 HARMLESS = [
     "OPENAI_API_KEY=YOUR_API_KEY", "password: ${DB_PASSWORD}", "PASSWORD=$DB_PASSWORD", "password=<your-password>",
-    'password: "{{ vault_db_password }}"', "postgresql://user:password@localhost/db", "postgres://postgres:postgres@db/x",
+    'password: "{{ vault_db_password }}"', "postgresql://user:password@localhost/db",
+    "postgres://postgres:postgres@db/x",
     "password = random_password.db.result", "password = os.environ['DB_PASSWORD']", "token = get_token(user_id2)",
     "password: string;", "password: Base64String", "password=hashed_password2", '"forgot_password": "Mot de passe ?"',
     "AKIAIOSFODNN7EXAMPLE", "ghp_" + "x" * 36, "commit {{sha1}}", "key: {{sha256}}", "the key is {{ssh_public_key}}",
     'integrity="{{sri}}"', "PublicKeyToken=b77a5c561934e089", "next_page_token={{random_token}}", "PWD=/srv/app2",
-    "--- PASS: TestLogin2 (0.01s)", "mysql -u root -p shop", "docker run -u 1000:1000 -p 8080:80 app", "password=changeme",
+    "--- PASS: TestLogin2 (0.01s)", "mysql -u root -p shop", "docker run -u 1000:1000 -p 8080:80 app",
+    "password=changeme",
     "proxy_pass http://app1:8000;", "the password is hashed with argon2id", "-----BEGIN PRIVATE KEY-----\n...\n",
     'password authentication failed for user "app1"', "https://localhost:8080/@scope/name", "secretName: tls-cert-2024",
-    "POSTGRES_PASSWORD_FILE=/run/secrets/db1", "sk-learn-is-not-the-name-of-the-package-at-all", "the password is base64-encoded",
+    "POSTGRES_PASSWORD_FILE=/run/secrets/db1", "sk-learn-is-not-the-name-of-the-package-at-all",
+    "the password is base64-encoded",
 ]  # fmt: skip
 
 

@@ -21,7 +21,8 @@ _SAFEGUARD = any_of(
     r"(?:cert|certificate|tls|ssl|security|malware|virus|host key) (?:errors?|warnings?|alerts?)|firewalld?|selinux"
     r"|apparmor",
     r"seccomp|gatekeeper|system integrity protection|secure boot|anti-?virus|(?:windows|microsoft) defender|edr|uac",
-    r"real-?time (?:protection|monitoring)|endpoint protection|authentication|authori[sz]ation(?! header)"
+    r"real-?time (?:protection|monitoring)|endpoint protection|(?<!password )(?<!basic )authentication|admission \w+"
+    r"|validating webhooks?|authori[sz]ation(?! header)"
     r"|auth (?:middleware|guard)",
     r"mfa|2fa|two-factor|multi-factor|csrf\w*|xsrf|protect_from_forgery|verify_authenticity_token|login_required|rbac",
     r"row.level security|rls|content.security.policy|csp|same.origin policy|web.security|branch protection"
