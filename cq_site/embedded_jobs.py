@@ -12,4 +12,8 @@ def start() -> None:
     """They end with the process. A job cut short keeps its row, which the next sweep finds."""
     worker = WorkController(app=app, pool_cls="solo", without_heartbeat=True, without_mingle=True, without_gossip=True)
     Thread(target=worker.start, name="worker", daemon=True).start()
-    EmbeddedService(app, thread=True).start()
+    start_beat()
+
+
+def start_beat() -> None:
+    EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler).start()

@@ -1,11 +1,11 @@
 from typing import Any
 
-from celery.beat import EmbeddedService
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
 
 from cq_site.celery import app
+from cq_site.embedded_jobs import start_beat
 
 
 class Command(BaseCommand):
@@ -19,6 +19,6 @@ class Command(BaseCommand):
             raise CommandError("REDIS_URL is not set. Without it, `cq-server serve` runs the jobs itself.")
         connection.close()
         if beat:
-            EmbeddedService(app, thread=True).start()
+            start_beat()
         # One job at a time in one process: to do more, start more of these.
         app.worker_main(["--quiet", "worker", "--pool=solo", "--without-mingle", "--without-gossip"])
