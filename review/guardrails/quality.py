@@ -96,7 +96,12 @@ def _fault(submission: Submission) -> str:
     if nothing_technical or (not technical and len(set(regex(_EVERYDAY).findall(prose))) >= 3):
         return "off topic"
     specific = {word for word in words if word not in _VAGUE}
-    if not content["errors"] and len(words) >= 6 and len(specific) <= len(words) // 12 and not has(r"[\d`=(/_]", prose):
+    if (
+        not any(content["errors"])
+        and len(words) >= 6
+        and len(specific) <= len(words) // 12
+        and not has(r"[\d`=(/_]", prose)
+    ):
         return "too vague"
     return ""
 
