@@ -198,7 +198,7 @@ def test_a_purge_erases_the_text_from_the_file(member, feed, home_folder):
 def test_the_servers_id_replaces_ours_in_all_that_follows(member, feed):
     answer, feed.answer = feed.answer, lambda request: (503, b"")
     mine, theirs = member.propose(**fix("mine")), new_id()
-    member.confirm(mine.id)
+    member.flag(mine.id, "stale")
     feed.answer, feed.result = answer, lambda operation: {"status": "applied", "unit_id": theirs}
     member.sync()
     assert [operation["unit_id"] for operation in feed.operations] == [mine.id, theirs]

@@ -5,7 +5,7 @@ from typing import Any, Literal, cast
 from cq_client.core import limits
 from cq_client.core.protocol import Operation
 from cq_client.settings import Settings
-from cq_client.store import outbox, units
+from cq_client.store import outbox, servers, units
 from cq_client.store.authoring import server_of
 from cq_client.store.database import Store
 from cq_client.store.overlay import apply_pending, with_vote
@@ -26,6 +26,8 @@ def vote(store: Store, settings: Settings, row: Row, kind: Literal["confirm", "f
             units.put_evidence(store, row.key, unit)
     if not (url := server_of(store, row)):
         return None
+    if kind == "confirm" and not (row.server or body["error"]) and servers.state(store, url).home.startswith("org:"):
+        return None  # in a shared space, an author's confirmation adds nothing
     version = row.unit["version"] if row.server else None
     key = outbox.enqueue(store, settings.server_at(url), kind, unit_id, version=version, **body)
     apply_pending(store, url, unit_id)

@@ -25,7 +25,6 @@ Progress = Callable[[ServerReport], None]
 _REQUEST_SECONDS = 30
 _HUNG_PAUSE_SECONDS = 30
 _HURRIED_PAGE = 200
-_LAST_ROUND_SECONDS = 0.3
 _STALLS = 3
 
 
@@ -51,7 +50,7 @@ def sync_server(
             contact(store, settings, report, deadline) as t,
         ):
             page_size = protocol.MAX_CHANGES if deadline is None else _HURRIED_PAGE
-            _run(Exchange(store, settings, server, t, report, may_prompt, page_size), deadline, catch_up, progress)
+            _run(Exchange(store, settings, server, t, report, may_prompt, page_size), catch_up, progress)
             servers.update(store, server.url, synced_at=time.time())
     except Timeout:
         report.problem = "another sync is under way, and will send what waits"
@@ -98,29 +97,29 @@ def contact(store: Store, settings: Settings, report: ServerReport, deadline: fl
     servers.update(store, url, problem="", tried_at=time.time(), hung_until=0)
 
 
-def _run(exchange: Exchange, deadline: float | None, catch_up: bool, progress: Progress | None) -> None:
+def _run(exchange: Exchange, catch_up: bool, progress: Progress | None) -> None:
     url = exchange.server.url
     api = servers.state(exchange.store, url).api or f"{url}/api/v1"
     try:
-        _rounds(exchange, api, deadline, catch_up, progress)
+        _rounds(exchange, api, catch_up, progress)
         return
     except NoFeedError:
         discovered = upstream.discover(exchange.transport, url)
     try:
         if discovered != api:
-            _rounds(exchange, discovered, deadline, catch_up, progress)
+            _rounds(exchange, discovered, catch_up, progress)
             return
     except NoFeedError:
         pass
     upstream.sync(exchange, discovered, mirror=catch_up)
 
 
-def _rounds(exchange: Exchange, api: str, deadline: float | None, catch_up: bool, progress: Progress | None) -> None:
+def _rounds(exchange: Exchange, api: str, catch_up: bool, progress: Progress | None) -> None:
     report = exchange.report
     while exchange.round(api):
         if progress:
             progress(report)
         done = not (catch_up or outbox.count_pending(exchange.store, report.url)) and report.remaining
-        if done or (deadline is not None and deadline - time.monotonic() < _LAST_ROUND_SECONDS):
+        if done or exchange.transport.is_short_of_time():
             report.remaining = report.remaining or 1
             return

@@ -35,6 +35,8 @@ class ServerReport:
             return f"it limits the rate, and sending resumes in {self.retry_after} s"
         if self.unsigned:
             return "a signature is needed; run `cq sync` in a terminal"
+        if self.remaining:
+            return "sending goes on in the background"
         return "no key for it is set, or not the one that this was made with; see `cq status`"
 
 

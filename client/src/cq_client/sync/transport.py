@@ -21,6 +21,7 @@ from cq_client.sync import credentials
 
 _REPLY_BYTES = 64_000_000
 _CONNECT_SECONDS = 10
+_LAST_REQUEST_SECONDS = 0.4
 _DEFAULT_RETRY_SECONDS = 30
 _CA_VARIABLES = ("PIP_CERT", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")  # httpx reads SSL_CERT_FILE and SSL_CERT_DIR
 
@@ -52,7 +53,7 @@ class Response(NamedTuple):
 
     @property
     def detail(self) -> str:
-        return one_line(storable(str(self.json().get("detail") or f"HTTP {self.status}")), 300)
+        return one_line(storable(str(self.json().get("detail") or f"the server answered HTTP {self.status}")), 300)
 
     @property
     def retry_after(self) -> int:
@@ -98,6 +99,10 @@ class Transport:
         except httpx2.InvalidURL:
             return False
         return (ours.scheme, ours.netloc, b"") == (theirs.scheme, theirs.netloc, theirs.userinfo)
+
+    def is_short_of_time(self) -> bool:
+        """Whether a further request would likely be cut off by the deadline."""
+        return self._deadline is not None and self._deadline - time.monotonic() < _LAST_REQUEST_SECONDS
 
     def has_token(self) -> bool:
         return credentials.has_token(self._home, self._server)

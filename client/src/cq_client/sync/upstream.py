@@ -55,6 +55,9 @@ def sync(exchange: Exchange, api: str, *, mirror: bool) -> None:
     # One at a time, read afresh: the server gives each proposal a new id, which later operations must use.
     pending = "state = 'pending' AND server = ? AND identity = ''"
     while operation := next(outbox.operations(store, pending, url), None):
+        if exchange.report.pushed and exchange.transport.is_short_of_time():
+            exchange.report.remaining = 1
+            return
         _push(exchange, api, operation)
     if mirror:
         _mirror(exchange, api)
