@@ -1,19 +1,24 @@
-"""API keys, in upstream's format, and the caller that one stands for."""
+"""API keys, in upstream's format, and the caller that a key or a login's token stands for."""
 
 import base64
 import re
 import secrets
+import time
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.conf import settings
 from django.utils import timezone
 
+from accounts import tokens
 from accounts.hashing import hash_secret
 from accounts.models import ApiKey, Organization, User
-from cq_client.core.errors import CqError, NotAllowedError
+from cq_client.core.errors import CqError, InvalidInputError, NotAllowedError
 
 DEFAULT_DAYS = 90
-_KEY = re.compile(r"cqa\.v1\.([0-9a-f]{32})\.([a-z2-7]{52})")
+MAX_DAYS = 365
+MAX_NAME = 64
+_CREDENTIAL = re.compile(r"cq[at]\.v1\.([0-9a-f]{32})\.([0-9a-z.]{52,80})")
 _LAST_USED_PRECISION = timedelta(minutes=1)  # so that a busy key does not write on every read
 
 
@@ -40,33 +45,56 @@ def issue_key(
     user: User, organization: Organization | None, *, name: str, days: int = DEFAULT_DAYS, read_only: bool = False
 ) -> str:
     """Return the new key's text, which is never available again."""
+    secret = base64.b32encode(secrets.token_bytes(32)).decode().rstrip("=").lower()
+    key = add_credential(user, organization, name, secret, days, read_only=read_only)
+    return f"cqa.v1.{key.public_id}.{secret}"
+
+
+def add_credential(
+    user: User, organization: Organization | None, name: str, secret: str, days: int, **flags: bool
+) -> ApiKey:
     if organization and not user.memberships.filter(organization=organization).exists():
         raise NotAllowedError(f"{user} is not a member of {organization.slug}.")
-    public_id = secrets.token_hex(16)
-    secret = base64.b32encode(secrets.token_bytes(32)).decode().rstrip("=").lower()
-    ApiKey.objects.create(
+    if not 1 <= days <= MAX_DAYS:
+        raise InvalidInputError("days", f"must be from 1 to {MAX_DAYS}")
+    if not (name.strip() and name.isprintable() and len(name) <= MAX_NAME):
+        raise InvalidInputError("name", f"must be 1 to {MAX_NAME} printable characters")
+    return ApiKey.objects.create(
         user=user,
         organization=organization,
         name=name,
-        public_id=public_id,
+        public_id=secrets.token_hex(16),
         secret_hash=hash_secret(secret),
-        read_only=read_only,
         expires_at=timezone.now() + timedelta(days=days),
+        **flags,
     )
-    return f"cqa.v1.{public_id}.{secret}"
 
 
 def authenticate(token: str) -> Caller:
     """Reads the database every time, so that a revocation holds from the next request on."""
-    parts = _KEY.fullmatch(token)
-    key = parts and ApiKey.objects.select_related("user").filter(public_id=parts[1]).first()
-    if not (parts and key and secrets.compare_digest(key.secret_hash, hash_secret(parts[2]))):
+    parts = _CREDENTIAL.fullmatch(token)
+    key = _find(parts[1]) if parts else None
+    if not (parts and key):
         raise InvalidKeyError
-    if key.user is None or not key.user.is_active:
+    token_expiry = tokens.number_in(token, tokens.ACCESS, key) if key.is_login else None
+    if token_expiry is None and not secrets.compare_digest(key.secret_hash, hash_secret(parts[2])):
+        raise InvalidKeyError
+    user, now, what = key.user, timezone.now(), "login" if key.is_login else "API key"
+    if user is None or not user.is_active:
         raise InvalidKeyError("This user was removed", "user_removed")
-    now = timezone.now()
-    if key.revoked_at or (key.expires_at and key.expires_at <= now):
-        raise InvalidKeyError("This API key was revoked" if key.revoked_at else "This API key has expired")
+    if key.revoked_at or key.expires_at <= now:
+        raise InvalidKeyError(f"This {what} {'was revoked' if key.revoked_at else 'has expired'}")
+    if (token_expiry is not None and token_expiry <= time.time()) or (user.vouched_until and user.vouched_until <= now):
+        raise InvalidKeyError(f"This {what} has expired until you sign in again at {settings.BASE_URL}/signin/")
     if key.last_used_at is None or now - key.last_used_at > _LAST_USED_PRECISION:
         ApiKey.objects.filter(pk=key.pk).update(last_used_at=now)
-    return Caller(key.user, key.organization_id, key.read_only)
+    return Caller(user, key.organization_id, key.read_only)
+
+
+def bearer_caller(authorization: str) -> Caller:
+    scheme, _, token = authorization.partition(" ")
+    return authenticate(token.strip() if scheme.lower() == "bearer" else "")
+
+
+def _find(public_id: str) -> ApiKey | None:
+    return ApiKey.objects.select_related("user").filter(public_id=public_id).first()

@@ -15,6 +15,7 @@ LIFETIME = timedelta(hours=24)
 
 def issue_link(user: User) -> str:
     secret = secrets.token_urlsafe(32)
+    SignInLink.objects.filter(expires_at__lte=timezone.now()).delete()
     SignInLink.objects.create(user=user, secret_hash=hash_secret(secret), expires_at=timezone.now() + LIFETIME)
     return f"{settings.BASE_URL}{reverse('signin-link', args=[secret])}"
 

@@ -1,9 +1,9 @@
-"""Adding users and organizations, and finding them by name."""
+"""Adding and deactivating users, adding organizations, and finding them by name."""
 
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 
-from accounts.models import Membership, Organization, Role, User
+from accounts.models import Membership, Organization, Role, SignInLink, User
 from cq_client.core.errors import InvalidInputError
 
 FIRST_ADMIN = "admin"
@@ -25,11 +25,7 @@ def find_organization(slug: str) -> Organization:
 @transaction.atomic
 def add_user(name: str, organization_slug: str | None = None, role: str | None = None) -> User:
     """Create what is missing. The role is in the organization, or with none in the commons; no role changes none."""
-    user = User.objects.filter(username__iexact=name).first()
-    if user is None:
-        user = User(username=name)
-        user.set_unusable_password()
-        _save_valid(user)
+    user = User.objects.filter(username__iexact=name).first() or new_user(name)
     if organization_slug is not None:
         organization = ensure_organization(organization_slug)
         Membership.objects.update_or_create(
@@ -41,13 +37,36 @@ def add_user(name: str, organization_slug: str | None = None, role: str | None =
     return user
 
 
+def new_user(name: str) -> User:
+    user = User(username=name)
+    user.set_unusable_password()
+    _save_valid(user)
+    return user
+
+
+@transaction.atomic
+def deactivate(user: User) -> None:
+    """End the user's sessions, keys, logins and links for good. Their machines drop their caches at the next sync."""
+    user.is_active = False
+    user.set_unusable_password()  # a new one, which no session matches
+    user.save(update_fields=["is_active", "password"])
+    user.api_keys.all().revoke()
+    SignInLink.objects.filter(user=user).delete()
+
+
+def reactivate(user: User) -> None:
+    """The user may sign in again, with the roles that they had."""
+    user.is_active = True
+    user.save(update_fields=["is_active"])
+
+
 def ensure_organization(slug: str) -> Organization:
-    organization = Organization.objects.filter(slug=slug.lower()).first()
-    if organization is None:
-        organization = Organization(slug=slug.lower(), name=slug)
-        if organization.slug == "commons":
-            raise InvalidInputError("slug", "commons names the public space")
-        _save_valid(organization)
+    return Organization.objects.filter(slug=slug.lower()).first() or new_organization(slug, slug)
+
+
+def new_organization(slug: str, name: str) -> Organization:
+    organization = Organization(slug=slug, name=name)
+    _save_valid(organization)
     return organization
 
 

@@ -1,12 +1,23 @@
 """The server's environment variables. A malformed one stops the start, by name."""
 
 import os
+from ipaddress import ip_network
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import platformdirs
-from pydantic import AnyHttpUrl, AnyUrl, Field, UrlConstraints, ValidationError
+from pydantic import AfterValidator, AnyHttpUrl, AnyUrl, Field, UrlConstraints, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+_SET_TOGETHER = (
+    ("cq_github_client_id", "cq_github_client_secret"),
+    ("cq_google_client_id", "cq_google_client_secret"),
+    ("cq_oidc_issuer", "cq_oidc_client_id", "cq_oidc_client_secret"),
+)
+
+
+def _networks(listed: str) -> str:
+    return ",".join(str(ip_network(network.strip())) for network in listed.split(","))
 
 
 class Environment(BaseSettings):
@@ -16,13 +27,33 @@ class Environment(BaseSettings):
     cq_base_url: AnyHttpUrl | None = None
     cq_secret_key: str | None = Field(None, min_length=32)
     cq_open_commons: bool = False
+    cq_trusted_proxies: Annotated[str, AfterValidator(_networks)] = "127.0.0.1,::1"
+    cq_signup: Literal["closed", "invited", "open"] = "closed"
+    cq_create_organizations: Literal["operators", "anyone"] = "operators"
+    cq_signin_days: int = Field(30, ge=1, le=365)
+    cq_github_client_id: str = ""
+    cq_github_client_secret: str = ""
+    cq_github_url: AnyHttpUrl | None = None
+    cq_google_client_id: str = ""
+    cq_google_client_secret: str = ""
+    cq_oidc_issuer: AnyHttpUrl | None = None
+    cq_oidc_client_id: str = ""
+    cq_oidc_client_secret: str = ""
+    cq_oidc_name: str = "your company"
+    cq_oidc_scopes: str = "openid email profile"
+    cq_oidc_groups_claim: str = "groups"
     database_url: str | None = Field(None, pattern=r"^postgres(ql)?://")
     redis_url: Annotated[AnyUrl, UrlConstraints(allowed_schemes=["redis", "rediss"])] | None = None
 
 
 def read_environment() -> Environment:
     try:
-        return Environment()
+        env = Environment()
     except ValidationError as error:
         problems = (f"{str(problem['loc'][0]).upper()}: {problem['msg']}" for problem in error.errors())
         raise SystemExit(os.linesep.join(f"Error: {problem}" for problem in problems)) from None
+    for names in _SET_TOGETHER:
+        missing = [name.upper() for name in names if not getattr(env, name)]
+        if 0 < len(missing) < len(names):
+            raise SystemExit(f"Error: {missing[0]}: is missing; set all of {', '.join(names).upper()}, or none")
+    return env

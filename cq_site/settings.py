@@ -21,7 +21,10 @@ OPEN_COMMONS = env.cq_open_commons
 DEBUG = False
 ALLOWED_HOSTS = [urlsplit(BASE_URL).hostname, "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [BASE_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
+TRUSTED_PROXIES = env.cq_trusted_proxies
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BASE_URL.startswith("https:")
+SECURE_HSTS_SECONDS = 365 * 86_400 if SECURE_SSL_REDIRECT else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "cq_session", "cq_csrf"  # other apps on localhost share the cookie jar
 DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_REQUEST_BYTES
 CONTENT_SECURITY_POLICY = {
@@ -45,6 +48,8 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "allauth.account",
+    "allauth.socialaccount",
     "rest_framework",
 ]
 MIDDLEWARE = [
@@ -57,6 +62,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "csp.middleware.CSPMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
 ]
 ROOT_URLCONF = "cq_site.urls"
 TEMPLATES = [
@@ -81,7 +87,36 @@ TIME_ZONE = "UTC"
 
 AUTH_USER_MODEL = "accounts.User"
 LOGIN_URL = "signin"
-LOGIN_REDIRECT_URL = "/"
+SIGNUP = env.cq_signup
+CREATE_ORGANIZATIONS = env.cq_create_organizations
+SIGNIN_DAYS = env.cq_signin_days
+
+SOCIALACCOUNT_ADAPTER = "accounts.providers.social.Adapter"
+SOCIALACCOUNT_QUERY_EMAIL = True
+SOCIALACCOUNT_PROVIDERS: dict[str, dict[str, Any]] = {
+    name: {"APP": {"client_id": client_id, "secret": secret}, "OAUTH_PKCE_ENABLED": True} | options
+    for name, client_id, secret, options in [
+        (
+            "github",
+            env.cq_github_client_id,
+            env.cq_github_client_secret,
+            {"GITHUB_URL": str(env.cq_github_url)} if env.cq_github_url else {},
+        ),
+        ("google", env.cq_google_client_id, env.cq_google_client_secret, {}),
+    ]
+    if client_id
+}
+INSTALLED_APPS += [f"allauth.socialaccount.providers.{name}" for name in SOCIALACCOUNT_PROVIDERS]
+
+OIDC_ISSUER = str(env.cq_oidc_issuer or "").rstrip("/")
+OIDC_NAME = env.cq_oidc_name
+OIDC_GROUPS_CLAIM = env.cq_oidc_groups_claim
+OIDC_RP_CLIENT_ID = env.cq_oidc_client_id
+OIDC_RP_CLIENT_SECRET = env.cq_oidc_client_secret
+OIDC_RP_SCOPES = env.cq_oidc_scopes
+OIDC_AUTHENTICATION_CALLBACK_URL = "oidc_callback"
+OIDC_USE_PKCE = True
+OIDC_TIMEOUT = 10
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, Any]

@@ -8,6 +8,7 @@ urlpatterns = [
     path("healthz", health.alive),
     path("admin/", admin.site.urls),
     path("", include("accounts.urls")),
+    path("", include("cq_site.account_pages.urls")),
     path("", include("cq_site.downloads.urls")),
     path("", include("cq_site.pages.urls")),
 ]

@@ -10,7 +10,7 @@ from accounts.models.people import Organization, User
 
 class ApiKeyQuerySet(models.QuerySet["ApiKey"]):
     def usable(self) -> Self:
-        return self.filter(revoked_at=None).exclude(expires_at__lte=timezone.now())
+        return self.filter(revoked_at=None, expires_at__gt=timezone.now())
 
     def revoke(self) -> None:
         self.filter(revoked_at=None).update(revoked_at=timezone.now())
@@ -30,7 +30,7 @@ class ApiKey(models.Model):
     refreshes = models.PositiveIntegerField(default=0)
     read_only = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
-    expires_at = models.DateTimeField(null=True)  # a login has none: it lasts while its user keeps signing in
+    expires_at = models.DateTimeField()  # a login's moves on with each refresh
     last_used_at = models.DateTimeField(null=True, blank=True)
     revoked_at = models.DateTimeField(null=True, blank=True)
 
@@ -38,6 +38,11 @@ class ApiKey(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class DeviceRequestQuerySet(models.QuerySet["DeviceRequest"]):
+    def undecided(self) -> Self:
+        return self.filter(login=None, denied=False, expires_at__gt=timezone.now())
 
 
 class DeviceRequest(models.Model):
@@ -50,6 +55,8 @@ class DeviceRequest(models.Model):
     expires_at = models.DateTimeField()
     login = models.ForeignKey(ApiKey, models.CASCADE, null=True, related_name="+")
     denied = models.BooleanField(default=False)
+
+    objects = DeviceRequestQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.machine

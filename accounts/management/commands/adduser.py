@@ -18,3 +18,9 @@ class Command(BaseCommand):
         user = add_user(name, org, role)
         role = user.memberships.get(organization__slug=org.lower()).role if org else user.commons_role
         self.stdout.write(f"{user} has the role {role} in {org or 'the commons'}.")
+        if hasattr(user, "identity"):  # anyone may have signed up under the name first
+            self.stdout.write(
+                f"This account was there already: {user.email or 'no email'}, from {user.identity.issuer}."
+            )
+        if not user.is_active:
+            self.stdout.write(f"The account is deactivated; `cq-server deactivate {user} --undo` lets it in again.")

@@ -1,0 +1,56 @@
+"""The forms of the account pages."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from accounts.keys import DEFAULT_DAYS, MAX_DAYS, MAX_NAME
+from accounts.models import Admission, Organization, Role, User
+
+
+class Form(forms.Form):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, label_suffix="", **options)
+
+
+class SpaceForm(Form):
+    """Cleans to an organization of the user's, or None for their personal space."""
+
+    def __init__(self, user: User, data: QueryDict | None) -> None:
+        super().__init__(data)
+        theirs = {row.slug: row for row in Organization.objects.filter(memberships__user=user).order_by("slug")}
+        self.fields["space"] = forms.TypedChoiceField(
+            label="Proposals go to",
+            choices=[*((slug, f"{row} ({slug})") for slug, row in theirs.items()), ("personal", "My personal space")],
+            coerce=theirs.get,
+        )
+
+
+class KeyForm(SpaceForm):
+    name = forms.CharField(max_length=MAX_NAME, help_text="What will use it, such as a CI job.")
+    days = forms.IntegerField(label="Days until it expires", min_value=1, max_value=MAX_DAYS, initial=DEFAULT_DAYS)
+    read_only = forms.BooleanField(label="Read-only: it cannot propose or vote", required=False)
+
+
+class SigningKeyForm(Form):
+    proof = forms.CharField(label="Public key and proof", max_length=100_000, widget=forms.Textarea({"rows": 5}))
+
+
+class OrganizationForm(Form):
+    name = forms.CharField(max_length=100)
+    slug = forms.SlugField(max_length=50, help_text="Its name in addresses and commands. It cannot be changed.")
+
+
+class RoleForm(Form):
+    role = forms.ChoiceField(choices=Role)
+
+
+class InvitationForm(RoleForm):
+    places = forms.IntegerField(label="People who may use it", min_value=1, max_value=1000, initial=1)
+    days = forms.IntegerField(label="Days until it expires", min_value=1, max_value=30, initial=7)
+
+
+class AdmissionForm(Form):
+    kind = forms.ChoiceField(label="Admit by", choices=Admission.Kind)
+    value = forms.CharField(label="Group or domain", max_length=255)

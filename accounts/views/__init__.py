@@ -1,0 +1,1 @@
+"""The pages and routes for signing in, keys and organizations."""

@@ -1,0 +1,71 @@
+"""What the account pages share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from accounts.models import User
+from cq_client.core.errors import ConflictError, CqError, InvalidInputError, NotAllowedError, RateLimitedError
+
+View = Callable[..., HttpResponse]
+
+
+def public_page(*methods: str) -> Callable[[View], View]:
+    """A page that is never cached, and shows a refusal in its own words."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def explaining(request: HttpRequest, **arguments: Any) -> HttpResponse:
+            try:
+                return view(request, **arguments)
+            except CqError as error:
+                status = {NotAllowedError: 403, RateLimitedError: 429}.get(type(error), 400)
+                response = render(request, "accounts/refused.html", {"reason": error}, status=status)
+                if isinstance(error, RateLimitedError):
+                    response["Retry-After"] = error.retry_after
+                return response
+
+        return never_cache(require_http_methods(list(methods))(explaining))
+
+    return decorate
+
+
+def member_page(*methods: str) -> Callable[[View], View]:
+    """The view gets the signed-in user. Only a session counts: an agent's credential opens no page."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def with_user(request: HttpRequest, **arguments: Any) -> HttpResponse:
+            return view(request, signed_in(request), **arguments)
+
+        return login_required(public_page(*methods)(with_user))
+
+    return decorate
+
+
+def signed_in(request: HttpRequest) -> User | None:
+    return request.user if isinstance(request.user, User) else None
+
+
+@contextmanager
+def errors_on(form: BaseForm) -> Iterator[None]:
+    """Show a refusal of the form's input beside it."""
+    try:
+        yield
+    except InvalidInputError as error:
+        form.add_error(error.field if error.field in form.fields else None, str(error).partition(": ")[2])
+    except ConflictError as error:
+        form.add_error(None, str(error))
+
+
+def posted(request: HttpRequest, button: str) -> QueryDict | None:
+    """The data for one of a page's forms, if that one was sent."""
+    return request.POST if request.POST.get("form") == button else None

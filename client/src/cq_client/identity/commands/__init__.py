@@ -1,0 +1,1 @@
+"""`cq login`, `logout`, `sign` and `verify`."""

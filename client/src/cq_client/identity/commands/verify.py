@@ -1,0 +1,42 @@
+from argparse import ArgumentParser, Namespace
+from contextlib import closing
+from urllib.parse import quote
+
+from cq_client import settings
+from cq_client.cli import common
+from cq_client.core.errors import CqError
+from cq_client.core.render import one_line
+from cq_client.core.units import canonical_json
+from cq_client.identity import remote
+from cq_client.identity.gpg import Gpg
+from cq_client.store import units
+from cq_client.store.database import Store
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("unit_id", metavar="ID")
+    common.add_format(parser)
+
+
+def run(args: Namespace) -> None:
+    """Checks the text that agents get from this machine's cache. Only the key comes from the server."""
+    with common.open_client(args) as client:
+        (found,) = client.query(unit_id=args.unit_id)
+        loaded = client.settings
+    with closing((store := Store(loaded.home)).connection):
+        copies = ((server, units.cached(store, server.url, found.id)) for server in loaded.servers)
+        server, signature = next(((s, row.unit["signature"]) for s, row in copies if row), (settings.Server(""), None))
+    if not signature:
+        raise CqError(f"{found.id} is not signed." if server.url else f"No server has published {found.id} yet.")
+    fingerprint = signature["fingerprint"]
+    path = f"/api/v1/signing-keys/{quote(fingerprint, safe='')}"
+    key = remote.ask(loaded.home, server, path, signer=str, armored=str, revoked=bool)
+    if key["revoked"]:
+        raise CqError(f"{found.id} was signed with the key {fingerprint}, which is revoked.")
+    signed_by = Gpg.find().signed_by(key["armored"], canonical_json(found.fields), signature["armored"])
+    if not signed_by or (signed_by, key["signer"]) != (fingerprint, signature["signer"]):
+        raise CqError(f"Bad signature: {found.id} is not the text that {one_line(signature['signer'])} signed.")
+    if args.format == "json":
+        common.print_json({"id": found.id, "signer": key["signer"], "fingerprint": fingerprint})
+    else:
+        common.say(f"Good signature on {found.id} by {one_line(key['signer'])}, with the key {fingerprint}.")
