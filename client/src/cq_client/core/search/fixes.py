@@ -85,7 +85,7 @@ def same_fix(ours: str, theirs: str) -> bool:
 
 def swaps_a_word(ours: str, theirs: str) -> bool:
     """Whether two texts are one sentence with another word in some spot. That word is then the point of each."""
-    one, other = _sequence(ours), _sequence(theirs)
+    one, other = _sequence(ours.lower()), _sequence(theirs.lower())
     if len(one) == len(other):
         changed = [pair for pair in zip(one, other, strict=True) if pair[0] != pair[1]]
         if changed and len(changed) <= max(2, len(one) / 3):

@@ -36,6 +36,7 @@ _CODE = re.compile(r"[A-Z]{1,6}-?\d{3,5}|E[A-Z]{4,}|ERR_\w+|SIG[A-Z]+")
 _PLACE = re.compile(r"[\d<#+-]*\d[\w.:+%-]*|0x\w+|v\d[\w.-]*|\S+:\d+|<\w+>\S*|\S+://\S+|\S+@[\w.()-]+|REDACTED\S*")
 _QUOTES = str.maketrans("\u2018\u2019“”«»", '\'\'""""')
 _SHAPES = ("::", "<", "(", "./", "@/")
+_OPERATORS = frozenset("+-/|&%<>")
 _PARTICIPLES = ("ed", "ble", "ly", "ive", "ous", "less")
 _NUMBERED = frozenset(("status", "cod", "http", "signal", "return"))  # what follows these is a code
 
@@ -142,8 +143,7 @@ def _read(piece: str) -> tuple[tuple[Token, ...], str]:
     if not text.isascii() and text.replace("'", "").isalpha():
         return tuple(Token(LOOSE, term, (term,), 0.5) for term in term_list(text)), ending
     if _PLACE.fullmatch(text) or not any(map(str.isalpha, text)):
-        is_operator = text in ("+", "-", "/", "|", "&", "%", "<", ">") and ending
-        return (_name(text) if is_operator else Token(BLANK, ""),), ending
+        return (_operator(text) if ending and text in _OPERATORS else Token(BLANK, ""),), ending
     return (_name(text),), ending
 
 
@@ -156,6 +156,12 @@ def _word(text: str) -> Token:
     token = Token(WORD if key in KNOWN or is_grammar else LOOSE, key, terms, _GENERIC_WORD if key in GENERIC else 1.0)
     token.specific = float(key not in GENERIC)
     token.nameable = not is_grammar
+    return token
+
+
+def _operator(text: str) -> Token:
+    token = Token(WORD, text, weight=1.0)
+    token.specific, token.nameable = 1.0, False
     return token
 
 

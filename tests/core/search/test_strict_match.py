@@ -1,0 +1,120 @@
+import re
+
+import pytest
+
+from tests.support.searching import found, index_of, rows, tip, unit
+
+LOCKED = "sqlite3.OperationalError: database is locked"
+LOG = "".join(f"[{number}/9000] Building object src/part{number}.o\n" for number in range(1500))
+DELIVERIES = {
+    "colour": lambda text: re.sub(r"(?i)error|fatal|not", "\x1b[1;31m\\g<0>\x1b[0m", text),
+    "crlf and bom": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "progress bar": lambda text: "".join(f"\rFetching {n}% |{'#' * (n // 10):10}|" for n in range(101)) + "\n" + text,
+    "timestamps": lambda text: re.sub(r"(?m)^", "2027-01-05T10:00:00.1234567Z ", text),
+    "docker build": lambda text: re.sub(r"(?m)^", "#8 1.234 ", text),
+    "windows paths": lambda text: re.sub(r"/home/\w+(\S*)", lambda m: r"C:\Users\dev" + m[1].replace("/", "\\"), text),
+    "cut": lambda text: LOG[:999] + "\n... [48211 characters truncated] ...\n" + LOG[-777:] + text,
+    "inside a log": lambda text: LOG + text + "\n" + LOG,
+}
+
+
+@pytest.fixture(scope="module")
+def index():
+    return index_of(*(unit(**row) for row in rows("units.jsonl")))
+
+
+@pytest.mark.parametrize("folder", ["", "ecosystems/"])
+def test_accuracy_on_real_errors(folder):
+    index = index_of(*(unit(**row) for row in rows(f"{folder}units.jsonl")))
+    errors = rows(f"{folder}errors.jsonl")
+    answerable = [error for error in errors if error["answer"]]
+    shown = [(key, error["answer"]) for error in errors if (key := tip(index, error["output"]))]
+    right = sum(key == answer for key, answer in shown)
+    first = sum(found(index, error["output"])[:1] == [error["answer"]] for error in answerable)
+    assert first >= 0.95 * len(answerable)
+    assert right >= 0.85 * len(answerable)
+    assert right >= 0.97 * len(shown)
+    assert [row["id"] for row in rows("successes.jsonl") if tip(index, row["output"])] == []
+
+
+def test_a_store_of_one_unit_answers_as_a_full_one(index):
+    units = {row["key"]: unit(**row) for row in rows("units.jsonl")}
+    for error in rows("errors.jsonl"):
+        if key := tip(index, error["output"]):
+            assert tip(index_of(units[key]), error["output"]) == key
+
+
+@pytest.mark.parametrize("delivery", DELIVERIES)
+def test_output_as_it_really_arrives_gives_the_tip_of_the_clean_text(index, delivery):
+    for error in rows("errors.jsonl"):
+        assert tip(index, DELIVERIES[delivery](error["output"])) == tip(index, error["output"]), error["id"]
+
+
+def test_a_failure_inside_five_megabytes(index):
+    assert tip(index, LOG * 40 + LOCKED + "\n" + LOG * 40) == "sqlite-locked"
+
+
+@pytest.mark.parametrize(
+    ("recorded", "same", "other"),
+    [
+        (
+            "ModuleNotFoundError: No module named 'distutils'",
+            "E   ModuleNotFoundError: No module named 'distutils'",
+            "ModuleNotFoundError: No module named 'requests'",
+        ),
+        (
+            "a.c:1:10: fatal error: Python.h: No such file or directory",
+            "src/b.c:9:10: fatal error: Python.h: No such file or directory",
+            "a.c:1:10: fatal error: orders.h: No such file or directory",
+        ),
+        (
+            'psql: error: connection to server at "10.1.2.3" failed: FATAL:  Peer authentication failed for user "a"',
+            'OperationalError: connection to server at "10.9.9.9" failed: FATAL:  Peer authentication failed for user "b"',
+            'psql: error: connection to server at "10.1.2.3" failed: FATAL:  password authentication failed for user "a"',
+        ),
+        (
+            "TypeError: unsupported operand type(s) for |: 'type' and 'NoneType'",
+            "TypeError: unsupported operand type(s) for |: 'type' and 'type'",
+            "TypeError: unsupported operand type(s) for +: 'int' and 'NoneType'",
+        ),
+        (
+            "a.B.WrapException: could not start\nCaused by: java.sql.SQLException: No suitable driver found for jdbc:x",
+            "a.B.WrapException: could not start\nCaused by: java.sql.SQLException: No suitable driver found for jdbc:y",
+            "a.B.WrapException: could not start\nCaused by: java.net.BindException: Address already in use",
+        ),
+        (
+            "panic: send on closed channel",
+            "panic: send on closed channel\nexit status 2",
+            "panic: close of closed channel",
+        ),
+        (
+            "fatal: sprocket flange nogeta wobbles past gimbal",
+            "fatal: sprocket flange nogeta wobbles past gimbal",
+            "fatal: widget grommet nogeta spindle dolino",
+        ),
+        (
+            "fatal: detected dubious ownership in repository at '/home/ann/app'",
+            "fatal: detected dubious ownership in repository at 'C:/Users/bo/shop'",
+            "fatal: not a git repository: '/home/ann/app'",
+        ),
+    ],
+)
+def test_the_same_failure_is_told_from_its_rival(recorded, same, other):
+    index = index_of(unit(error=recorded))
+    assert (tip(index, same), tip(index, other)) == ("unit", None)
+
+
+def test_two_failed_assertions_are_not_one_failure():
+    index = index_of(unit(error="E   AssertionError: assert 1 == 2"))
+    assert tip(index, "E   AssertionError: assert 404 == 200") is None
+
+
+def test_each_of_a_units_errors_finds_it():
+    index = index_of(unit(errors=[LOCKED, "panic: send on closed channel"]))
+    assert tip(index, LOCKED) == tip(index, "panic: send on closed channel") == "unit"
+
+
+@pytest.mark.parametrize("distrust", [{"confidence": 0.29}, {"disputed": True}, {"tier": "public", "reviewed": False}])
+def test_a_distrusted_unit_is_found_when_asked_for_but_is_no_tip(distrust):
+    index = index_of(unit(error=LOCKED, **distrust))
+    assert (found(index, LOCKED), tip(index, LOCKED)) == (["unit"], None)
