@@ -1,14 +1,18 @@
 """Finding units: by id, and through the core's ranker."""
 
 from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import QuerySet
 
 from accounts.models import User
+from accounts.prepared import prepared
 from cq_client.core import types
 from cq_client.core.errors import UnknownUnitError
 from cq_client.core.index import Index
 from cq_client.core.search import find
 from cq_client.core.search.query import Match, Query
-from knowledge.documents import documents
+from knowledge.documents import COLUMNS, documents, for_readers
 from knowledge.index import unit_index
 from knowledge.models import Alias, Space, Unit
 
@@ -30,14 +34,13 @@ def search(user: User | None, query: Query) -> list[Match]:
 
 def agent_index(user: User | None, repository: str = "") -> Index:
     """All that the user's agents are served, less what their organizations muted."""
-    spaces = list(Space.objects.visible_to(user).values_list("pk", "key", "mutes_commons", "muted"))
+    spaces = _visible_spaces(user)
     commons_muted = any(mutes_commons for _, _, mutes_commons, _ in spaces)
     shelves = [pk for pk, key, _, _ in spaces if not (commons_muted and key == Space.COMMONS)]
     muted = {unit_id for *_, unit_ids in spaces for unit_id in unit_ids}
 
     def load(keys: Iterable[int]) -> dict[int, types.Unit]:
-        found = documents(Unit.objects.visible_to(user).served().filter(pk__in=keys))
-        return {key: unit for key, unit in found.items() if unit["id"] not in muted}
+        return {row["pk"]: for_readers(row) for row in _served_rows(user, list(keys)) if row["uid"] not in muted}
 
     return unit_index().view(shelves, load, repository)
 
@@ -46,3 +49,13 @@ def space_index(space: Space, repository: str = "") -> Index:
     """The live units of one space, for a caller who has checked that the user may see it."""
     live = space.units.filter(state=Unit.State.LIVE)
     return unit_index().view([space.pk], lambda keys: documents(live.filter(pk__in=keys)), repository)
+
+
+@prepared
+def _visible_spaces(user: User | None) -> QuerySet[Space, tuple[int, str, bool, Any]]:
+    return Space.objects.visible_to(user).values_list("pk", "key", "mutes_commons", "muted")
+
+
+@prepared
+def _served_rows(user: User | None, keys: list[int]) -> QuerySet[Unit, dict[str, Any]]:
+    return Unit.objects.visible_to(user).served().filter(pk__in=keys).values(*COLUMNS)

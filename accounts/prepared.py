@@ -1,0 +1,68 @@
+"""Queries that are compiled once. Building one costs Django several times what the database needs to answer it."""
+
+from collections.abc import Callable, Iterator
+from copy import copy
+from functools import lru_cache, wraps
+from itertools import count
+from typing import Any, ParamSpec, TypeVar
+
+from django.db import connections
+from django.db.models import Expression, Field, Model, QuerySet
+
+Arguments = ParamSpec("Arguments")
+Row = TypeVar("Row")
+
+
+class _Slot(Expression):
+    """Stands for the value at a position, in a query's list of parameters."""
+
+    def __init__(self, position: int) -> None:
+        super().__init__(Field())
+        self.position = position
+
+    def as_sql(self, compiler: object, connection: object) -> tuple[str, Any]:
+        return "%s", [self]
+
+
+def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arguments, list[Row]]:
+    """Run the query that `build` returns, compiling it only once for each shape of the arguments.
+
+    They are strings, integers, lists of those, or model instances of which the query uses only `.pk`. The query may
+    depend on nothing else. With None or an empty list among them, it is built as usual.
+    """
+    build_any: Callable[..., QuerySet[Any, Row]] = build
+
+    @lru_cache(maxsize=256)
+    def compile_for(shapes: tuple[Any, ...]) -> tuple[QuerySet[Any, Row], Any, str, Any]:
+        slots = map(_Slot, count())
+        queryset = build_any(*(_stand_in(shape, slots) for shape in shapes))
+        compiler = queryset.query.get_compiler(queryset.db)
+        return queryset, compiler, *compiler.as_sql()
+
+    @wraps(build)
+    def run(*arguments: Any) -> list[Row]:
+        if not all(arguments):
+            return list(build_any(*arguments))
+        template, compiled, sql, parameters = compile_for(tuple(map(_shape, arguments)))
+        values = [value for argument in arguments for value in _values(argument)]
+        bound = [values[parameter.position] if isinstance(parameter, _Slot) else parameter for parameter in parameters]
+        queryset, compiler = template.all(), copy(compiled)
+        compiler.connection, compiler.as_sql = connections[queryset.db], lambda: (sql, bound)
+        queryset.query.get_compiler = lambda *_, **__: compiler  # type: ignore[method-assign]
+        return list(queryset)
+
+    return run  # type: ignore[return-value]
+
+
+def _shape(argument: Any) -> Any:
+    return len(argument) if isinstance(argument, list) else argument.__class__
+
+
+def _values(argument: Any) -> list[Any]:
+    return argument if isinstance(argument, list) else [argument.pk if isinstance(argument, Model) else argument]
+
+
+def _stand_in(shape: Any, slots: Iterator[_Slot]) -> Any:
+    if isinstance(shape, int):
+        return [next(slots) for _ in range(shape)]
+    return shape(pk=next(slots)) if issubclass(shape, Model) else next(slots)
