@@ -35,10 +35,12 @@ def measure(source: Path, home: Path) -> str:
             found = [match.unit for match in backend.search(Query(domains=domains)).matches]
             if len(found) == RESULTS:
                 sizes.append((len(tools.call(backend, "query", {"domains": domains}).text), len(upstream_reply(found))))
+    if not sizes:
+        return f"| {source} | no query has five results | | | | |"
     ours, theirs = (statistics.mean(side) for side in zip(*sizes, strict=True))
     ratios = [mine / peer for mine, peer in sizes]
-    within = sum(ratio <= 0.5 for ratio in ratios)
-    return f"| {source} | {ours:,.0f} | {theirs:,.0f} | {ours / theirs:.2f} | {max(ratios):.2f} | {within} of {len(ratios)} |"
+    within = f"{sum(ratio <= 0.5 for ratio in ratios)} of {len(ratios)}"
+    return f"| {source} | {ours:,.0f} | {theirs:,.0f} | {ours / theirs:.2f} | {max(ratios):.2f} | {within} |"
 
 
 def main(argv: list[str]) -> None:

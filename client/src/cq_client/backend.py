@@ -41,6 +41,7 @@ class LocalBackend:
         self.sync_later = sync_later or self._detach
         self._threads = threading.local()
         self._detached_at = 0.0
+        self._outwaited: dict[str, float] = {}
 
     @property
     def store(self) -> Store:
@@ -53,7 +54,7 @@ class LocalBackend:
     def writer(self) -> Writer:
         from cq_client.writer import Writer
 
-        return Writer(self.store, self.settings, self.sync_later)
+        return Writer(self.store, self.settings, self.sync_later, self._outwaited)
 
     @cached_property
     def repository(self) -> str:
@@ -66,8 +67,7 @@ class LocalBackend:
 
     def search(self, query: Query) -> Answer:
         store = self.store
-        deadline = time.monotonic() + min(self.settings.timeout or _QUERY_SECONDS, _QUERY_SECONDS)
-        warnings = [warning for server in self.settings.servers if (warning := self._refresh(server, query, deadline))]
+        warnings = [warning for server in self.settings.servers if (warning := self._refresh(server, query))]
         with store.snapshot():
             return Answer(search(store.view(query.repository), query), warnings)
 
@@ -109,7 +109,7 @@ class LocalBackend:
         report["warnings"] += filter(None, [standing_offer(self.settings.home)])
         return report
 
-    def _refresh(self, server: Server, query: Query, deadline: float) -> str:
+    def _refresh(self, server: Server, query: Query) -> str:
         """Ask a server only if its cache cannot answer. Returns a warning if the cache is behind."""
         state, now = servers.state(self.store, server.url), time.time()
         problem = state.problem
@@ -118,6 +118,7 @@ class LocalBackend:
         if not (state.is_whole and state.knows(server)) and state.hung_until < now:
             from cq_client.sync.asking import fetch_for
 
+            deadline = time.monotonic() + min(self.settings.timeout or _QUERY_SECONDS, _QUERY_SECONDS)
             problem = fetch_for(query, self.store, self.settings, server, deadline).problem
             state = servers.state(self.store, server.url)
             due = due or not (problem or state.caught_up)

@@ -19,6 +19,7 @@ from cq_client.store.units import Row
 from cq_client.sync.report import ServerReport
 
 _WRITE_SECONDS = 3.0
+_PAUSE_SECONDS = 30
 _CAPTURED = "captured:"
 _FATES = {
     "approved": "It is on {place}, in use.",
@@ -33,6 +34,7 @@ class Writer:
     store: Store
     settings: Settings
     sync_later: Callable[[], None]
+    outwaited: dict[str, float]  # when a write of this process last ran out of time, by server
 
     def find(self, unit_id: str) -> Row:
         """An id that is not here may be newer than the cache, so the servers are asked before it counts as unknown."""
@@ -147,17 +149,20 @@ class Writer:
         return _FATES.get(sent.fate, _FATES["waiting"]).format(place=place, reason=sent.reason)
 
     def _try_sync(self, server: Server, catch_up: bool = False) -> ServerReport:
-        state = servers.state(self.store, server.url)
-        if server not in self.settings.servers or state.hung_until > time.time():
-            report = ServerReport(server.url)
-            report.problem = state.problem if server in self.settings.servers else "it is not configured here"
-            report.pending = outbox.count_pending(self.store, server.url)
-            return report
         from cq_client.sync.engine import sync_server
 
+        url, is_configured = server.url, server in self.settings.servers
+        # A batch of writes waits for a hung server once, not once each.
+        if not is_configured or time.monotonic() < self.outwaited.get(url, -_PAUSE_SECONDS) + _PAUSE_SECONDS:
+            report = ServerReport(url)
+            report.problem = "it did not answer in time" if is_configured else "it is not configured here"
+            report.pending = outbox.count_pending(self.store, url)
+            return report
         deadline = time.monotonic() + (self.settings.timeout or _WRITE_SECONDS)
         report = sync_server(self.store, self.settings, server, deadline=deadline, catch_up=catch_up)
-        if not report.problem and (report.remaining or report.retry_after):
+        if report.problem and time.monotonic() >= deadline:
+            self.outwaited[url] = time.monotonic()
+        elif not report.problem and (report.remaining or report.retry_after):
             self.sync_later()
         return report
 

@@ -58,6 +58,15 @@ def test_each_outage_has_its_own_warning_beside_the_local_results(member, feed):
     assert (member.query(["build"]).warnings, feed.requests) == (found.warnings, [])
 
 
+def test_a_batch_of_writes_waits_for_a_hung_server_once(home_folder, feed):
+    feed.answer = lambda request: HANG
+    client = Client(feed.url, api_key="key", timeout=0.5)
+    notes = [client.propose(**fix(name)).notes[0] for name in ("a", "b", "c")]
+    assert (len(feed.requests), ["did not answer" in note for note in notes]) == (1, [True] * 3)
+    del feed.answer
+    assert Client(feed.url, api_key="key").sync().pushed == 3
+
+
 def test_a_lost_reply_is_retried_under_the_same_key(member, feed):
     feed.answer = lambda request: (Feed.answer(feed, request), DROP)[1]
     member.propose(**fix("mine"))

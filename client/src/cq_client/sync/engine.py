@@ -53,7 +53,7 @@ def sync_server(
             _run(Exchange(store, settings, server, t, report, may_prompt, page_size), catch_up, progress)
             servers.update(store, server.url, synced_at=time.time())
     except Timeout:
-        report.problem = "another sync is under way, and will send what waits"
+        report.problem = "it has not finished answering a sync that is under way"
     except CqError as error:
         report.problem = str(error)
     report.pending = outbox.count_pending(store, server.url)
