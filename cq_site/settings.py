@@ -37,6 +37,7 @@ CONTENT_SECURITY_POLICY = {
 }
 
 INSTALLED_APPS = [
+    "sandbox",
     "cq_site",
     "review",
     "knowledge",
@@ -134,7 +135,7 @@ else:
     }
 
 REDIS_URL = str(env.redis_url or "")
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     # A request rings the broker, so a dead one must fail fast.
     {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 2} if REDIS_URL else {"polling_interval": 0.1}

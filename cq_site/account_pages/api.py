@@ -5,14 +5,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.keys import InvalidKeyError
 from accounts.models import SigningKey
 from accounts.signing import statement_for
-from cq_site.api.access import writer
+from cq_site.api.access import reader
 
 
 class OwnSigningKeys(APIView):
     def get(self, request: Request) -> Response:
-        user = writer(request).user
+        if (user := reader(request)) is None:
+            raise InvalidKeyError("This needs an API key or a login")
         fingerprints = user.signing_keys.filter(revoked_at=None).values_list("fingerprint", flat=True)
         return Response({"statement": statement_for(user), "fingerprints": list(fingerprints)})
 

@@ -6,7 +6,6 @@ from cq_client.core.types import Content
 from cq_client.core.units import canonical_json
 from cq_client.identity import files
 from cq_client.identity.gpg import Gpg, GpgError
-from cq_client.settings import Server
 
 
 def switch_on(home: str, url: str, gpg: Gpg, fingerprint: str) -> None:
@@ -17,11 +16,11 @@ def switch_off(home: str, url: str) -> None:
     files.path_for(home, "signing", url).unlink(missing_ok=True)
 
 
-def signature_for(home: str, server: Server, content: Content, *, required: bool, may_prompt: bool) -> str | None:
-    """The signature to send with content; "" to send it unsigned; None to hold it until `cq sync` is run."""
-    chosen = files.read(files.path_for(home, "signing", server.url), "fingerprint", *Gpg._fields)
+def signature_of(home: str, url: str, content: Content, *, may_prompt: bool) -> str | None:
+    """Empty where the user does not sign; None if gpg cannot sign now."""
+    chosen = files.read(files.path_for(home, "signing", url), "fingerprint", *Gpg._fields)
     if chosen is None:
-        return None if required else ""
+        return ""
     fingerprint = chosen.pop("fingerprint")
     try:
         return Gpg(**chosen).sign(fingerprint, canonical_json(content), may_prompt=may_prompt)

@@ -1,4 +1,4 @@
-"""The tokens of a `cq login`. In the settings, a login has a fixed handle in the place of a key."""
+"""The tokens of a `cq login`."""
 
 import secrets
 import time
@@ -9,26 +9,24 @@ from filelock import FileLock, Timeout
 
 from cq_client.identity import files, remote
 from cq_client.settings import Server
+from cq_client.sync.credentials import LOGIN_HANDLE
 from cq_client.sync.transport import Response, ServerError
 
-_HANDLE = "login:"
 _EARLY = 0.9  # of a token's life, so that none expires on its way
 
 
 def is_login(server: Server) -> bool:
-    return server.key.startswith(_HANDLE)
+    return server.key.startswith(LOGIN_HANDLE)
 
 
 def save_login(home: str, url: str, granted: Response) -> Server:
-    server = Server(url, f"{_HANDLE}{secrets.token_hex(8)}")
+    server = Server(url, f"{LOGIN_HANDLE}{secrets.token_hex(8)}")
     _save(_path(home, server), granted)
     return server
 
 
-def bearer_token(home: str, server: Server) -> str:
-    """The server's API key, or its login's token, refreshed if that is due."""
-    if not is_login(server):
-        return server.key
+def access_token(home: str, server: Server) -> str:
+    """Refreshed if that is due."""
     path = _path(home, server)
     saved = _load(path)
     if not _is_fresh(saved):
