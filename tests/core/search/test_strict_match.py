@@ -68,9 +68,9 @@ def test_a_failure_inside_five_megabytes(index):
             "a.c:1:10: fatal error: orders.h: No such file or directory",
         ),
         (
-            'psql: error: connection to server at "10.1.2.3" failed: FATAL:  Peer authentication failed for user "a"',
-            'OperationalError: connection to server at "10.9.9.9" failed: FATAL:  Peer authentication failed for user "b"',
-            'psql: error: connection to server at "10.1.2.3" failed: FATAL:  password authentication failed for user "a"',
+            'psql: error: connection to "10.1.2.3" failed: FATAL:  Peer authentication failed for user "a"',
+            'OperationalError: connection to "10.9.9.9" failed: FATAL:  Peer authentication failed for user "b"',
+            'psql: error: connection to "10.1.2.3" failed: FATAL:  password authentication failed for user "a"',
         ),
         (
             "TypeError: unsupported operand type(s) for |: 'type' and 'NoneType'",

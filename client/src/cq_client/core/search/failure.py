@@ -204,7 +204,13 @@ class _Output:
         for number in sorted(self._distinct, reverse=True)[:200]:
             line = self._line(number)
             text = line.strip()
-            if " " not in text or number in taken or self._is_routine(number) or lines.is_clutter(line):
+            if (
+                " " not in text
+                or _indent(line) > 3
+                or number in taken
+                or self._is_routine(number)
+                or lines.is_clutter(line)
+            ):
                 continue
             if not (lines.is_routine(text) or lines.is_aftermath(text) or lines.is_advice(text)):
                 found.append(Statement(lines.LAST_WORDS / (1 + len(found)), number, line, 0))

@@ -59,7 +59,7 @@ def search(index: Index, query: Query) -> list[Match]:
 
 def match_failure(index: Index, output: str, repository: str = "", command: str = "") -> Match | None:
     """The unit that records this very failure, if there is one that may be shown to an agent that did not ask."""
-    text = plain_text(output).strip()
+    text = plain_text(output).strip("\n")
     if ends_in_success(text):
         return None
     seen = messages_of(statements_in(text))

@@ -128,7 +128,9 @@ def _words(text: str) -> list[bytes]:
 def is_clutter(line: str) -> bool:
     """A stack frame, a rule, source code, or a hit that `grep` or `git log` lists."""
     text = line.lstrip()
-    is_indented_code = text != line and (text.endswith((";", "{", "(")) or text.startswith('"'))
+    is_indented_code = text != line and (
+        text.endswith((";", "{", "(")) or text.startswith(('"', 'f"', "f'", "with self."))
+    )
     return is_indented_code or bool(compiled(_CLUTTER).match(text))
 
 
