@@ -145,3 +145,36 @@ def test_a_restored_server_gets_back_what_its_clients_sent(server, machine, tmp_
     for client in (desktop, laptop, desktop):  # the vote comes back before its unit does
         assert client.sync().ok
     assert {unit.id: unit.confirmations for unit in machine("solo").query(["restore"])} == {before.id: 2, after.id: 2}
+
+
+def test_a_lost_membership_empties_its_space_and_a_removed_user_loses_all(server, machine, tmp_path):
+    for space in ("--org=acme", "--commons"):
+        (tmp_path / "units.jsonl").write_text(json.dumps(fix(space.strip("-"), domains=["leaving"])))
+        server.command("import", tmp_path / "units.jsonl", space, "--approve")
+    server.keys["leaver"] = server.add_user("leaver", "acme")
+    leaver = machine("leaver")
+    assert len(seen(leaver, "leaving")) == 2
+    leave = "from accounts.models import Membership; Membership.objects.filter(user__username='leaver').delete()"
+    server.command("shell", "-c", leave)
+    leaver.sync()
+    assert [unit.tier for unit in leaver.query(["leaving"])] == ["public"]
+    server.command("deactivate", "leaver")
+    assert (leaver.sync().ok, leaver.query(["leaving"])) == (False, [])
+
+
+def test_a_reader_misses_nothing_while_writers_race_on_postgresql(production_server, tmp_path, monkeypatch):
+    monkeypatch.setattr(backend, "start_detached_sync", lambda settings: None)
+    key = production_server.add_user("solo")
+    reader, *writers = (
+        Client(production_server.url, api_key=key, timeout=60, home=tmp_path / str(n)) for n in range(5)
+    )
+
+    def write(number):
+        return writers[number % len(writers)].propose(**fix(f"n{number}n"), force=True).id
+
+    with ThreadPoolExecutor(len(writers)) as pool:
+        written = [pool.submit(write, number) for number in range(40)]
+        while not all(future.done() for future in written):
+            reader.sync()
+    assert reader.sync().ok
+    assert {unit.id for unit in reader.export()} == {future.result() for future in written}

@@ -51,12 +51,14 @@ class Writer:
         with self.store.transaction():
             row, repeat = authoring.propose(self.store, content, force)
             same_text = repeat_key(row.unit) == repeat_key(content)
-            if team and same_text and not row.server and not outbox.proposal_of(self.store, row.unit["id"]):
+            if team and same_text and not authoring.server_of(self.store, row):
                 key = authoring.send(self.store, team, row.unit)
         notes = _redaction_notes([] if repeat else redacted)
         if repeat:
             insist = "" if same_text else " If yours is another fix, propose it again with force."
             notes.append(f"If it worked for you, confirm it, with your error.{insist}")
+            if (sent := outbox.proposal_of(self.store, row.unit["id"])) and sent.fate == "rejected" and not row.server:
+                notes.append(_FATES["rejected"].format(place=sent.server, reason=sent.reason))
         elif not key:
             notes.append("Stored on this machine only.")
         receipt = self._deliver(row, key, notes)

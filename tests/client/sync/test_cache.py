@@ -7,7 +7,7 @@ from cq_client.core.errors import ConflictError, NotAllowedError
 from cq_client.core.search.query import Query
 from cq_client.core.units import new_id
 from cq_client.store.reading import open_index
-from tests.support.stand_ins import HANG, Feed, fix, served_unit
+from tests.support.stand_ins import HANG, Feed, closed_port, fix, served_unit
 
 
 def shown(client):
@@ -193,6 +193,23 @@ def test_a_purge_erases_the_text_from_the_file(member, feed, home_folder):
     feed.remove(mine.id, purged=True)
     member.sync()
     assert not [path for path in home_folder.glob("store.db*") if b"zebrafinch" in path.read_bytes()]
+
+
+def test_a_purge_stops_a_nomination_that_has_not_left(member, feed):
+    unit_id = feed.publish(served_unit("team"))
+    with closed_port() as elsewhere:
+        settings.save_server(elsewhere, "other key", team=False)
+        Client(feed.url, api_key="key").nominate(unit_id)
+    assert member.status()["pending"] == 1
+    feed.remove(unit_id, purged=True)
+    member.sync()
+    assert member.status()["pending"] == 0
+
+
+def test_repeating_a_rejected_proposal_gives_the_reason(member, feed):
+    feed.remove(member.propose(**fix("mine")).id, outcome={"fate": "rejected", "reason": "Too vague"})
+    member.sync()
+    assert (member.propose(**fix("mine")).notes[-1][-9:], len(feed.operations)) == ("Too vague", 1)
 
 
 def test_the_servers_id_replaces_ours_in_all_that_follows(member, feed):

@@ -57,6 +57,8 @@ def apply_changes(store: Store, url: str, shelves: dict[str, int], changes: Sequ
         outbox.retry_replayed(store, url, [unit["id"] for unit in batch])
     for change in changes:
         units.add_aliases(store, shelves[change["space"]], change["id"], change.get("aliases", ()))
+        if change.get("purged") and change["space"] != COMMONS:  # a nomination to another server carries the text
+            store.execute("DELETE FROM operations WHERE unit_id = ? AND kind = 'nominate'", (change["id"],))
     by_id = {change["id"]: change for change in changes}
     for sent in outbox.submissions(store, f"remote_id {_IN_LIST} AND +server = ?", ids, url):
         results.follow_up(store, url, sent, by_id[sent.remote_id])
