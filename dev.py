@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""Run cq from a clone with nothing but Python: `python3 dev.py test`, or any `cq-server` command."""
+"""Run cq from a clone with nothing but Python: `python3 dev.py test`, `lint`, `benchmark`, or any `cq-server` command."""
 
 import hashlib
 import os
 import subprocess
 import sys
+import tempfile
 import venv
 from pathlib import Path
 
@@ -17,6 +18,7 @@ SOURCE_CHECKS = [
     [str(BIN / "ruff"), "format", "--check"],
     [str(BIN / "mypy")],
     [str(BIN / "lint-imports")],
+    [PYTHON, "manage.py", "makemigrations", "--check", "--dry-run"],
 ]
 
 
@@ -36,10 +38,16 @@ def install(lock: str) -> None:
     stamp.write_text(wanted.hexdigest())
 
 
+def lint() -> int:
+    with tempfile.TemporaryDirectory() as folder:  # some checks load the settings, which make a data folder
+        environment = os.environ | {"CQ_DATA_DIR": folder, "DATABASE_URL": ""}
+        return max(abs(subprocess.call(check, cwd=ROOT, env=environment)) for check in SOURCE_CHECKS)
+
+
 def main(command: str = "help", *arguments: str) -> int:
     install("requirements-dev.lock" if command in ("test", "lint", "benchmark") else "requirements.lock")
     if command == "lint":
-        return max(subprocess.call(check, cwd=ROOT) for check in SOURCE_CHECKS)
+        return lint()
     if command == "test":
         return subprocess.call([PYTHON, "-m", "pytest", *arguments], cwd=ROOT)
     line = [PYTHON, "-m", "benchmarks"] if command == "benchmark" else [PYTHON, str(ROOT / "manage.py"), command]

@@ -4,19 +4,21 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-WIDTH, HEIGHT, LEFT, TOP, BOTTOM = 440, 150, 44, 10, 22
+HEIGHT, LEFT, TOP, BOTTOM = 140, 44, 10, 22
 _WIDEST_BAR = 36
 
 
-def bar_chart(title: str, bars: Mapping[str, Sequence[float]], top: float | None = None) -> dict[str, Any]:
-    """A bar for each label. A second value is drawn over the first, as its part."""
+def bar_chart(
+    title: str, bars: Mapping[str, Sequence[float]], top: float | None = None, span: int = 440
+) -> dict[str, Any]:
+    """A bar for each label. A second value is drawn over the first, as its part. `span` is the width in pixels."""
     top = top or _round_up(max((value for values in bars.values() for value in values), default=0))
-    floor, step = HEIGHT - BOTTOM, (WIDTH - LEFT) / max(len(bars), 1)
+    floor, step = HEIGHT - BOTTOM, (span - LEFT) / max(len(bars), 1)
     width, labels = min(step * 0.75, _WIDEST_BAR), list(bars)
     scale = (floor - TOP) / top
     return {
         "title": title,
-        "width": WIDTH,
+        "width": span,
         "height": HEIGHT,
         "left": LEFT,
         "single": all(len(values) == 1 for values in bars.values()),
@@ -35,8 +37,8 @@ def bar_chart(title: str, bars: Mapping[str, Sequence[float]], top: float | None
             for series, value in enumerate(values)
         ],
         "ticks": [
-            {"x": round(min(LEFT + (position + 0.5) * step, WIDTH - 24), 1), "label": labels[position]}
-            for position in range(len(labels) - 1, -1, -max(1, math.ceil(len(labels) / 5)))
+            {"x": round(min(LEFT + (position + 0.5) * step, span - 24), 1), "label": labels[position]}
+            for position in range(len(labels) - 1, -1, -max(1, math.ceil(len(labels) * 85 / span)))
         ],
     }
 

@@ -65,12 +65,12 @@ def _confidence_chart(unit: Unit) -> dict[str, Any] | None:
     if not votes:
         return None
     points = {
-        f"{count}. {votes[count - 1].cast_at:%d %b}" if count else "start": [
+        f"{votes[count - 1].cast_at:%d %b} ({count})" if count else "start": [
             round(evidence.replayed(baseline, votes[:count]), 2)
         ]
         for count in range(max(0, len(votes) - VOTES_SHOWN), len(votes) + 1)
     }
-    return bar_chart("Confidence after each vote", points, top=1)
+    return bar_chart("Confidence after each vote", points, top=1, span=290)
 
 
 def _history(user: User | None, unit: Unit) -> list[dict[str, Any]]:

@@ -13,7 +13,9 @@ def build(user, state, keys):
 
 
 @pytest.mark.parametrize("open_commons", [False, True])
-def test_each_caller_gets_their_own_rows(settings, open_commons, acme, commons, author, reviewer, outsider, commons_reviewer):
+def test_each_caller_gets_their_own_rows(
+    settings, open_commons, acme, commons, author, reviewer, outsider, commons_reviewer
+):
     settings.OPEN_COMMONS = open_commons
     keys = [
         live_unit(author, acme, reviewer).pk,
