@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import psycopg
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
@@ -15,25 +16,29 @@ _ADVISORY_LOCK = 0x6371  # "cq"
 
 
 def migrate() -> None:
-    with _one_process_at_a_time():
-        executor = MigrationExecutor(connection)
-        if executor.loader.applied_migrations.keys() - executor.loader.disk_migrations.keys():
-            raise CqError("The database was written by a newer cq-server. It is untouched; upgrade this one.")
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
+    try:
+        with one_process_at_a_time():
+            executor = MigrationExecutor(connection)
+            known_apps = executor.loader.migrated_apps
+            applied = {key for key in executor.loader.applied_migrations if key[0] in known_apps}
+            if applied - executor.loader.disk_migrations.keys():
+                raise CqError("The database was written by a newer cq-server. It is untouched; upgrade this one.")
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                call_command("migrate", verbosity=0, skip_checks=True)
+    except (DatabaseError, psycopg.Error, OSError) as error:
+        setting = "CQ_DATA_DIR" if connection.vendor == "sqlite" else "DATABASE_URL"
+        raise CqError(f"{setting}: the database cannot be used: {str(error).strip()}") from None
 
 
 @contextmanager
-def _one_process_at_a_time() -> Iterator[None]:
+def one_process_at_a_time() -> Iterator[None]:
     if connection.vendor == "sqlite":
         with FileLock(settings.DATA_DIR / "migrate.lock"):
             with connection.cursor() as cursor:
                 cursor.execute("PRAGMA journal_mode=WAL")  # kept in the file
             yield
         return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_ADVISORY_LOCK])
+    # Outside the pool, which would answer a wrong password or address with a timeout that names neither.
+    with psycopg.connect(**connection.get_connection_params()) as holder:
+        holder.execute("SELECT pg_advisory_xact_lock(%s)", [_ADVISORY_LOCK])
+        yield

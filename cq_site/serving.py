@@ -1,5 +1,6 @@
 """Running the web process."""
 
+import asyncio
 import ipaddress
 import socket
 
@@ -8,7 +9,8 @@ from django.conf import settings
 from django.core.management.base import CommandError
 from django.db import connection
 
-from cq_site import datafolder, embedded_jobs
+from cq_site import datafolder, jobs, logs
+from cq_site.front import Front
 from cq_site.settings import env
 
 
@@ -26,17 +28,38 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve(listener: socket.socket) -> None:
     """Returns when the process is told to stop."""
+    from cq_site.asgi import application  # reads the address that `listen` settled
+
     connection.close()
+    logs.capture_crashes()
     if not settings.REDIS_URL:
-        embedded_jobs.start()
-    config = uvicorn.Config(
-        "cq_site.asgi:application",
-        log_config=None,
-        access_log=False,  # a URL can hold a query or a sign-in link
-        proxy_headers=False,  # the application applies them, for the proxies that it trusts
-        server_header=False,
-    )
-    uvicorn.Server(config).run([listener])
+        jobs.start()
+    _Server(Front(application)).run([listener])
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, front: Front) -> None:
+        config = uvicorn.Config(
+            front,
+            interface="asgi3",
+            ws="none",
+            log_config=None,
+            access_log=False,  # a URL can hold a query or a sign-in link
+            proxy_headers=False,  # the application applies them, for the proxies that it trusts
+            server_header=False,
+            timeout_graceful_shutdown=8,  # Docker kills after 10 s
+        )
+        super().__init__(config)
+        self._front = front
+
+    async def main_loop(self) -> None:
+        saving = asyncio.create_task(self._front.keep_saving_counts())
+        await super().main_loop()
+        saving.cancel()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().shutdown(sockets)
+        await self._front.save_counts()
 
 
 def _adopt_address(listener: socket.socket) -> None:
@@ -45,4 +68,5 @@ def _adopt_address(listener: socket.socket) -> None:
     host = "localhost" if address.is_unspecified else f"[{address}]" if address.version == 6 else str(address)
     settings.BASE_URL = f"http://{host}:{port}"
     settings.ALLOWED_HOSTS.append(host)
-    (settings.DATA_DIR / datafolder.ADDRESS_FILE).write_text(settings.BASE_URL)
+    if datafolder.last_address(settings.DATA_DIR) != settings.BASE_URL:  # a restart needs no room on the disk
+        (settings.DATA_DIR / datafolder.ADDRESS_FILE).write_text(settings.BASE_URL)

@@ -6,6 +6,8 @@ from django.core.management.base import BaseCommand, CommandParser
 from accounts.links import issue_link
 from accounts.people import first_admin
 from cq_site import datafolder, serving
+from cq_site.database import one_process_at_a_time
+from cq_site.settings import env
 
 
 class Command(BaseCommand):
@@ -17,8 +19,13 @@ class Command(BaseCommand):
 
     def handle(self, *, host: str, port: int, **options: Any) -> None:
         listener = serving.listen(host, port)
-        self.stdout.write(f"cq is serving at {settings.BASE_URL} (data in {settings.DATA_DIR})")
-        if admin := first_admin():
+        where = "PostgreSQL" if env.database_url else settings.DATA_DIR
+        self.stdout.write(f"cq is serving at {settings.BASE_URL} (data in {where})")
+        with one_process_at_a_time():
+            admin = first_admin()
+        if admin and env.database_url and not self.stdout.isatty():  # a deployment's output goes to its logs
+            self.stdout.write(f"For a one-time sign-in link, run: cq-server signin {admin}")
+        elif admin:
             self.stdout.write(f"Sign in as {admin} with this one-time link:\n{issue_link(admin)}")
         self.stdout.flush()
         serving.serve(listener)
