@@ -5,6 +5,7 @@ from __future__ import annotations
 from cq_client.core.confidence import may_show_unasked
 from cq_client.core.index import tag_relevance
 from cq_client.core.search import lines
+from cq_client.core.search.commands import only_reads
 from cq_client.core.search.failure import ends_in_success, statements_in
 from cq_client.core.search.likeness import SAME_FAILURE, failure_terms, messages_of, with_errors_like
 from cq_client.core.search.query import Match
@@ -60,7 +61,7 @@ def search(index: Index, query: Query) -> list[Match]:
 def match_failure(index: Index, output: str, repository: str = "", command: str = "") -> Match | None:
     """The unit that records this very failure, if there is one that may be shown to an agent that did not ask."""
     text = plain_text(output).strip("\n")
-    if ends_in_success(text):
+    if ends_in_success(text) or (command and only_reads(command, text)):
         return None
     seen = messages_of(statements_in(text))
     units = with_errors_like(index, seen, _CANDIDATES)
