@@ -37,7 +37,8 @@ def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Argumen
         slots = map(_Slot, count())
         queryset = build_any(*(_stand_in(shape, slots) for shape in shapes))
         compiler = queryset.query.get_compiler(queryset.db)
-        return queryset, compiler, *compiler.as_sql()
+        sql, parameters = compiler.as_sql()
+        return queryset, compiler, sql, parameters
 
     @wraps(build)
     def run(*arguments: Any) -> list[Row]:

@@ -9,7 +9,7 @@ from cq_client.core import types
 from cq_client.core.units import timestamp
 from knowledge.models import Space, Unit
 
-COLUMNS = (
+COLUMNS: tuple[str, ...] = (
     "pk",
     "uid",
     "space__key",

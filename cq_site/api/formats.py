@@ -36,7 +36,7 @@ class JsonRenderer(BaseRenderer):
     format = "json"
     charset = None
 
-    def render(self, data: Any, media_type: str | None = None, context: Mapping[str, Any] | None = None) -> bytes:  # type: ignore[override]
+    def render(self, data: Any, media_type: str | None = None, context: Mapping[str, Any] | None = None) -> bytes:
         return pydantic_core.to_json(data)
 
 

@@ -33,14 +33,14 @@ class Knowledge(APIView):
     def post(self, request: Request) -> Response:
         caller = writer(request, "propose")
         options = validate(ProposalOptions, request.data)
-        fields = flatten(request.data)
+        fields = flatten(dict(request.data))
         proposal = propose(caller.user, home_space(caller), fields, signature=options.signature, force=options.force)
         return proposal_reply(proposal, 201)
 
 
 class Search(APIView):
     def post(self, request: Request) -> Response:
-        return _results(request, request.data)
+        return _results(request, dict(request.data))
 
 
 class Statistics(APIView):

@@ -21,7 +21,7 @@ class OneUnit(APIView):
     def put(self, request: Request, unit_id: str) -> Response:
         user = writer(request, "propose").user
         signature = validate(ProposalOptions, dict(request.data)).signature
-        return proposal_reply(revise(user, unit_id, flatten(request.data), signature=signature), 202)
+        return proposal_reply(revise(user, unit_id, flatten(dict(request.data)), signature=signature), 202)
 
     def delete(self, request: Request, unit_id: str) -> Response:
         return unit_reply(withdraw(writer(request, "propose").user, unit_id))

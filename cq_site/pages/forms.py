@@ -12,7 +12,8 @@ from knowledge.models import Space, Vote
 
 class Form(forms.Form):
     def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, label_suffix="", **options)
+        super().__init__(*arguments, **options)
+        self.label_suffix = ""
 
     def add_refusal(self, error: CqError) -> None:
         field = error.field.partition(".")[0] if isinstance(error, InvalidInputError) else None

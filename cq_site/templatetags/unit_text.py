@@ -4,7 +4,7 @@ import json
 from datetime import datetime
 
 from django import template
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from cq_client.core.confidence import BUCKETS, HOOK_MINIMUM, is_stale
@@ -20,12 +20,12 @@ _MARKDOWN = MarkdownIt("zero", {"breaks": True}).enable(["backticks", "fence", "
 
 @register.filter
 def prose(text: str) -> SafeString:
-    return mark_safe(_MARKDOWN.render(printable(text)))
+    return SafeString(_MARKDOWN.render(printable(text)))
 
 
 @register.filter
 def inline_prose(text: str) -> SafeString:
-    return mark_safe(_MARKDOWN.renderInline(printable(text)))
+    return SafeString(_MARKDOWN.renderInline(printable(text)))
 
 
 @register.filter
