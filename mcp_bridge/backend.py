@@ -71,4 +71,4 @@ def _notes(proposal: proposals.Proposal, force: bool) -> list[str]:
     unit = proposal.unit
     waits = unit.state == models.Unit.State.PENDING
     where = f"Sent to {unit.space} for review; you can use it now." if waits else "Stored in your personal space."
-    return [f"Redacted: {', '.join(proposal.redacted)}.", where] if proposal.redacted else [where]
+    return [f"Redacted: {', '.join(dict.fromkeys(proposal.redacted))}.", where] if proposal.redacted else [where]

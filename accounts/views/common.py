@@ -7,7 +7,7 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponseBase, QueryDict
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
@@ -15,7 +15,7 @@ from django.views.decorators.http import require_http_methods
 from accounts.models import User
 from cq_client.core.errors import ConflictError, CqError, InvalidInputError, NotAllowedError, RateLimitedError
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 
 def public_page(*methods: str) -> Callable[[View], View]:
@@ -23,7 +23,7 @@ def public_page(*methods: str) -> Callable[[View], View]:
 
     def decorate(view: View) -> View:
         @wraps(view)
-        def explaining(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        def explaining(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
             try:
                 return view(request, **arguments)
             except CqError as error:
@@ -43,7 +43,7 @@ def member_page(*methods: str) -> Callable[[View], View]:
 
     def decorate(view: View) -> View:
         @wraps(view)
-        def with_user(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        def with_user(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
             return view(request, signed_in(request), **arguments)
 
         return login_required(public_page(*methods)(with_user))

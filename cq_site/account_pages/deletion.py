@@ -1,0 +1,43 @@
+"""Deleting an account: its personal space goes, and what it shared stays without a name."""
+
+from django.contrib.admin.models import LogEntry
+from django.db import transaction
+from django.db.models import Q
+
+from accounts.models import Role, User
+from accounts.organizations import require_another_admin
+from cq_client.core.errors import ConflictError
+from knowledge.index import unit_index
+from knowledge.models import Revision, Space, Unit
+from knowledge.spaces import advance_feed, lock_space, personal_space
+
+
+@transaction.atomic
+def delete_account(user: User) -> None:
+    """Every other mention of the user is a foreign key, which the deletion empties or follows."""
+    _require_successors(user)
+    # Found by key: a copy that someone else nominated to the commons carries the signature too.
+    signed = Revision.objects.filter(signature__fingerprint__in=[key.fingerprint for key in user.signing_keys.all()])
+    named = Unit.objects.filter(Q(author=user) | Q(current__in=signed), space__owner=None)
+    for space in Space.objects.filter(pk__in=named.values("space")).order_by("key"):  # the commons first
+        lock_space(space.pk)
+        units = list(named.filter(space=space).only("pk"))
+        for unit, sequence in zip(units, advance_feed(space.pk, len(units)), strict=True):
+            unit.sequence = sequence  # so that every client replaces its copy
+        Unit.objects.bulk_update(units, ["sequence"], batch_size=500)
+    signed.update(signature=None)  # its key would name the signer
+    user.votes.filter(unit__author=user, reason="").delete()  # without an author, these would begin to count
+    unit_index().clear(lock_space(personal_space(user).pk).pk)
+    user.api_keys.update(name="")
+    mentions = Q(object_repr=user.username) | Q(object_repr__startswith=f"{user} in ")
+    LogEntry.objects.filter(mentions).update(object_repr="a deleted user")
+    user.delete()
+
+
+def _require_successors(user: User) -> None:
+    operators = User.objects.select_for_update(no_key=True).filter(commons_role=Role.ADMIN, is_active=True)
+    if user.is_operator and len(operators.order_by("pk")) == 1:
+        raise ConflictError("You are this server's only operator: make another user one first.")
+    for membership in user.memberships.filter(role=Role.ADMIN).order_by("organization"):
+        if membership.organization.memberships.filter(user__is_active=True).count() > 1:
+            require_another_admin(membership)
