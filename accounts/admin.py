@@ -51,7 +51,7 @@ class UserAdmin(OperatorAdmin):
 
     @admin.action(description="Deactivate, and revoke all logins and keys", permissions=["change"])
     def deactivate(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        others = list(users.exclude(pk=request.user.pk))
+        others = [user for user in users if user != request.user]
         for user in others:
             people.deactivate(user)
             self.log_change(request, user, "Deactivated.")
@@ -120,7 +120,7 @@ class AdmissionAdmin(OperatorAdmin):
     fields = ["organization", "kind", "value", "approved"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Admission | None = None) -> list[str]:
-        return self.fields if obj and obj.approved else self.fields[:-1]
+        return ["organization", "kind", "value", *(["approved"] if obj and obj.approved else [])]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -1,7 +1,5 @@
 """The forms of the account pages."""
 
-from typing import Any
-
 from django import forms
 from django.http import QueryDict
 
@@ -10,8 +8,8 @@ from accounts.models import Admission, Organization, Role, User
 
 
 class Form(forms.Form):
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, label_suffix="", **options)
+    def __init__(self, data: QueryDict | None) -> None:
+        super().__init__(data, label_suffix="")
 
 
 class SpaceForm(Form):

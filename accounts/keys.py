@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts import tokens
 from accounts.hashing import hash_secret
 from accounts.models import ApiKey, Organization, User
+from accounts.prepared import prepared
 from cq_client.core.errors import CqError, InvalidInputError, NotAllowedError
 
 DEFAULT_DAYS = 90
@@ -73,7 +75,7 @@ def add_credential(
 def authenticate(token: str) -> Caller:
     """Reads the database every time, so that a revocation holds from the next request on."""
     parts = _CREDENTIAL.fullmatch(token)
-    key = _find(parts[1]) if parts else None
+    key = next(iter(_keys_named(parts[1])), None) if parts else None
     if not (parts and key):
         raise InvalidKeyError
     token_expiry = tokens.number_in(token, tokens.ACCESS, key) if key.is_login else None
@@ -96,5 +98,6 @@ def bearer_caller(authorization: str) -> Caller:
     return authenticate(token.strip() if scheme.lower() == "bearer" else "")
 
 
-def _find(public_id: str) -> ApiKey | None:
-    return ApiKey.objects.select_related("user").filter(public_id=public_id).first()
+@prepared
+def _keys_named(public_id: str) -> QuerySet[ApiKey]:
+    return ApiKey.objects.select_related("user").filter(public_id=public_id)

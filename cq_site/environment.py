@@ -42,6 +42,11 @@ class Environment(BaseSettings):
     cq_oidc_name: str = "your company"
     cq_oidc_scopes: str = "openid email profile"
     cq_oidc_groups_claim: str = "groups"
+    cq_review_webhook_url: AnyHttpUrl | None = None
+    cq_smtp_url: Annotated[AnyUrl, UrlConstraints(allowed_schemes=["smtp", "smtps"], host_required=True)] | None = None
+    cq_email_from: str = "cq@localhost"
+    cq_log_level: Literal["info", "warning", "error"] = "warning"
+    cq_metrics_token: str = Field("", pattern=r"^([!-~]{16,})?$")
     database_url: str | None = Field(None, pattern=r"^postgres(ql)?://")
     redis_url: Annotated[AnyUrl, UrlConstraints(allowed_schemes=["redis", "rediss"])] | None = None
 

@@ -4,10 +4,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import dj_database_url
-
 from cq_client.core.protocol import MAX_REQUEST_BYTES
-from cq_site import datafolder
+from cq_site import connections, datafolder, logs
 from cq_site.environment import read_environment
 
 env = read_environment()
@@ -120,19 +118,7 @@ OIDC_USE_PKCE = True
 OIDC_TIMEOUT = 10
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-DATABASES: dict[str, Any]
-if env.database_url:
-    DATABASES = {"default": dj_database_url.parse(env.database_url, conn_health_checks=True)}
-    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 12, "timeout": 10}
-else:
-    DATABASES = {
-        "default": {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": datafolder.private_file(DATA_DIR / "cq.sqlite3"),
-            "CONN_MAX_AGE": None,
-            "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA secure_delete=ON"},
-        }
-    }
+DATABASES = {"default": connections.database(env.database_url, DATA_DIR)}
 
 REDIS_URL = str(env.redis_url or "")
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
@@ -144,7 +130,15 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULER = "celery.beat.Scheduler"  # the jobs can run twice, so there is no state to keep in a file
-CELERY_BEAT_SCHEDULE = {"sweep": {"task": "review.tasks.sweep", "schedule": 5, "options": {"expires": 5}}}
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {"task": "review.tasks.sweep", "schedule": 5, "options": {"expires": 5}},
+    "notify": {"task": "review.tasks.notify", "schedule": 300},
+    "tidy": {"task": "review.tasks.tidy", "schedule": 3600},
+}
+
+REVIEW_WEBHOOK_URL = str(env.cq_review_webhook_url or "")
+SMTP_URL = str(env.cq_smtp_url or "")
+DEFAULT_FROM_EMAIL = env.cq_email_from
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["cq_site.api.access.BearerAuthentication"],
@@ -156,11 +150,5 @@ REST_FRAMEWORK = {
     "UNAUTHENTICATED_USER": None,
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # A refused request's path can hold a sign-in link.
-    "loggers": {"django.request": {"level": "ERROR"}},
-}
+LOGGING = logs.configuration(env.cq_log_level)
+METRICS_TOKEN = env.cq_metrics_token

@@ -1,11 +1,9 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from cq_site import health
-
 urlpatterns = [
     path("api/v1/", include("cq_site.api.urls")),
-    path("healthz", health.alive),
+    path("api/", include("cq_site.api.openapi.urls")),
     path("admin/", admin.site.urls),
     path("", include("accounts.urls")),
     path("", include("cq_site.account_pages.urls")),

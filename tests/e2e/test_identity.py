@@ -16,6 +16,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from cq_client.store.reading import STORE_FILE
 from tests.support import providers
 from tests.support.servers import SCRIPTS, Machine, Server, run
 from tests.support.signers import keyring
@@ -207,7 +208,7 @@ def test_signing_verifying_exporting_and_deleting(server, visitor, tmp_path):
         assert reader.json("verify", unit_id) == {"id": unit_id, "signer": "signer", "fingerprint": gpg.fingerprint("")}
 
     def tamper(old, new):
-        with sqlite3.connect(next((tmp_path / "reader").glob("*.sqlite3"))) as store:
+        with sqlite3.connect(tmp_path / "reader" / STORE_FILE) as store:
             assert store.execute("UPDATE units SET data = replace(data, ?, ?)", (old, new)).rowcount == 1
 
     tamper("ALTER", "DROP")
