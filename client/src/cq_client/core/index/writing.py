@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from itertools import count, islice
+from itertools import chain, count, islice
 
 from cq_client.core.index import layout
 from cq_client.core.index.bitmaps import members
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 BATCH_BYTES = 24_000_000  # of terms held in memory at once
 STATEMENT_ROWS = 10_000
+READ_AHEAD = 256
 _SEPARATOR = "\0"  # the one character that no tag can hold
 
 
@@ -40,7 +41,8 @@ class UnitIndex:
         """Index (key, shelf, unit) entries, replacing any key already there. One long call beats many short ones."""
         batch: dict[int, Row] = {}
         held = 0
-        for key, shelf, unit in entries:
+        # Making a few hundred entries, then tokenizing them, keeps each step's code and tables in the CPU's cache.
+        for key, shelf, unit in chain.from_iterable(_batches(entries, READ_AHEAD)):
             terms = _SEPARATOR.join({*index_terms(unit), *unit_facets(unit)}).encode()
             batch[key] = (shelf, settled(unit["confidence"]), unit["id"], key, terms)
             held += len(terms)
