@@ -43,8 +43,8 @@ class PostgresDatabase:
     def block_postings(self, block: int, terms: list[str]) -> list[Row]:
         return self.run(f"SELECT term, units, slots FROM (SELECT ?::bigint AS block) b, {_POSTINGS}", block, terms)
 
-    def select_postings(self, columns: str, shelves: list[int], terms: list[str], ending: str = "") -> list[Row]:
-        return self.run(f"SELECT {columns} FROM index_blocks b, {_POSTINGS} WHERE shelf IN ? {ending}", terms, shelves)
+    def select_postings(self, columns: str, shelves: list[int], terms: list[str]) -> list[Row]:
+        return self.run(f"SELECT {columns} FROM index_blocks b, {_POSTINGS} WHERE shelf IN ?", terms, shelves)
 
     @contextmanager
     def _cursor(self) -> Iterator[Cursor[Row]]:

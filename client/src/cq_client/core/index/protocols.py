@@ -39,5 +39,5 @@ class Database(Protocol):
     def block_postings(self, block: int, terms: list[str]) -> list[Row]:
         """The (term, units, slots) rows of `terms` in one block."""
 
-    def select_postings(self, columns: str, shelves: list[int], terms: list[str], ending: str = "") -> list[Row]:
+    def select_postings(self, columns: str, shelves: list[int], terms: list[str]) -> list[Row]:
         """Select from `p`, the postings of `terms` in every block of `shelves`, with one index lookup for each."""

@@ -37,10 +37,10 @@ class SqliteDatabase:
     def block_postings(self, block: int, terms: list[str]) -> list[Row]:
         return self.run("SELECT term, units, slots FROM index_postings WHERE block = ? AND term IN ?", block, terms)
 
-    def select_postings(self, columns: str, shelves: list[int], terms: list[str], ending: str = "") -> list[Row]:
+    def select_postings(self, columns: str, shelves: list[int], terms: list[str]) -> list[Row]:
         return self.run(
             f"SELECT {columns} FROM index_postings p"
-            f" WHERE block IN (SELECT block FROM index_blocks WHERE shelf IN ?) AND term IN ? {ending}",
+            " WHERE block IN (SELECT block FROM index_blocks WHERE shelf IN ?) AND term IN ?",
             shelves,
             terms,
         )

@@ -34,18 +34,20 @@ class View:
 
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
         counts = dict.fromkeys(terms, 0)
-        columns = "p.term, CAST(SUM(p.units) AS BIGINT)"
-        counts.update(self._database.select_postings(columns, self._shelves, sorted(counts), "GROUP BY p.term"))
+        for term, units in self._database.select_postings("p.term, p.units", self._shelves, sorted(counts)):
+            counts[term] += units
         return counts
 
     def with_terms(self, terms: Iterable[str], limit: int) -> list[Unit]:
-        counts = self.frequencies([*terms, EVERY_UNIT])
+        wanted = {*terms, EVERY_UNIT}
+        shelves = self._sets(wanted)
+        counts = {term: sum(sets.get(term, 0).bit_count() for sets in shelves.values()) for term in wanted}
         size = counts.pop(EVERY_UNIT)
         rarest = sorted((count, term) for term, count in counts.items() if count)[:RAREST_TERMS]
         # Inverse document frequency in whole bits, which bitmaps can add up.
-        weights = {term: max(1, (size // count).bit_length()) for count, term in rarest}
+        weights = {term: (size // count).bit_length() for count, term in rarest}
         rankings = []
-        for shelf, sets in self._sets(weights).items():
+        for shelf, sets in shelves.items():
             totals = tally((sets.get(term, 0), weight) for term, weight in weights.items())
             groups = by_total(self._in_scope(_union(sets, weights), sets), totals)
             rankings.append(ShelfRanking(self._database, shelf, groups, _weight_then_confidence))
