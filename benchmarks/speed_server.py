@@ -67,7 +67,7 @@ def measure_http(corpora: Path, scratch: Path, size: int, peer: Peer | None) -> 
     yield Row("`cq-server import`", size, f"{figure(seconds)} s, {megabytes:.0f} MB")
 
     tags, errors = corpus.tag_queries(QUERIES + 1), corpus.error_queries(QUERIES + 1, size)
-    with _serving(environment) as address, ExitStack() as stack:
+    with serving(environment) as address, ExitStack() as stack:
         ours = stack.enter_context(closing(Caller(address)))
         calls = {
             "tags": lambda number: ours.by_tags(key, tags[number]),
@@ -125,7 +125,7 @@ def measure_postgres(scratch: Path, sizes: list[int], url: str) -> Iterator[Row]
     with ExitStack() as stack:
         calls = {}
         for size, (environment, keys) in databases.items():
-            caller = stack.enter_context(closing(Caller(stack.enter_context(_serving(environment)))))
+            caller = stack.enter_context(closing(Caller(stack.enter_context(serving(environment)))))
             errors = [corpus.error_queries(6, size // ORGANIZATIONS, seed) for seed in range(ORGANIZATIONS)]
             calls[f"tags {size}"] = partial(by_tags, caller, keys)
             calls[f"raw error {size}"] = partial(by_text, caller, keys, errors)
@@ -150,7 +150,7 @@ def _filled_database(scratch: Path, size: int, url: str) -> tuple[dict[str, str]
 
 
 @contextmanager
-def _serving(environment: dict[str, str]) -> Iterator[str]:
+def serving(environment: dict[str, str]) -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     with subprocess.Popen([CQ_SERVER, "serve", f"--port={port}"], env=environment, stdout=subprocess.DEVNULL) as server:
