@@ -92,7 +92,7 @@ class Feed(StandIn):
 
     def __init__(self, spaces=("org:acme", "commons"), tls=None):
         super().__init__(tls=tls)
-        self.spaces, self.log, self.operations = {space: {} for space in spaces}, [], []
+        self.spaces, self.log, self.operations, self.usage = {space: {} for space in spaces}, [], [], []
         self.result = lambda operation: {"status": "applied", "unit_id": operation.get("unit_id", "")}
 
     def publish(self, unit, space="org:acme", **extra):
@@ -107,7 +107,8 @@ class Feed(StandIn):
             return 200, {"data": []}
         sent = request.json
         results = [{"key": operation["key"], **self.result(operation)} for operation in sent["operations"]]
-        self.operations += sent["operations"]
+        for operation in sent["operations"]:
+            (self.usage if operation["kind"] == "usage" else self.operations).append(operation)
         start = min(int(sent["cursors"].get(space, 0)) for space in self.spaces)
         end = min(len(self.log), start + sent["limit"])
         rules = {"requires_signatures": False, "mutes_commons": False, "muted": [], "may_nominate": True}

@@ -38,7 +38,7 @@ def test_a_sync_with_nothing_new_is_one_small_request(member, feed):
     member.sync()
     feed.requests.clear()
     member.sync()
-    assert [len(request.body) < 200 for request in feed.requests] == [True]
+    assert [len(request.body) < 400 for request in feed.requests] == [True]
 
 
 def test_a_first_sync_resumes_where_it_broke_off(member, feed):

@@ -22,7 +22,7 @@ def test_a_refusal_stops_the_retries_and_keeps_the_unit(member, feed):
     mine = member.propose(**fix("mine"))
     assert mine.notes[0].startswith("Stored locally only")
     feed.answer = lambda request: (
-        (422, {"detail": "Not like that"}) if request.json["operations"] else Feed.answer(feed, request)
+        (422, {"detail": "Not like that"}) if b"mine" in request.body else Feed.answer(feed, request)
     )
     restarted = Client(feed.url, api_key="key")
     assert "Not like that" in restarted.sync().warnings[0]
@@ -34,7 +34,7 @@ def test_a_refusal_stops_the_retries_and_keeps_the_unit(member, feed):
     )
     feed.requests.clear()
     restarted.sync()
-    assert ([request.json["operations"] for request in feed.requests], restarted.query(["build"])) == ([[]], [mine])
+    assert ([b"mine" in request.body for request in feed.requests], restarted.query(["build"])) == ([False], [mine])
     del feed.answer
     assert restarted.share([mine.id])[1].pushed == 1
 
@@ -156,12 +156,13 @@ def test_discovery_may_name_another_path_on_the_same_host(member, feed):
 
 
 def test_usage_goes_to_the_team_as_counts_and_only_when_it_changed(member, feed, monkeypatch):
-    days = {"2027-01-05": {"shown": 3, "confirmed": 1}}
+    days = {"2026-01-05": {"shown": 3, "confirmed": 1}}
     monkeypatch.setattr(exchange, "tip_counts", lambda: days)
     for _ in range(3):
         member.sync()
-    [usage] = feed.operations
-    assert (usage.keys(), usage["days"]) == ({"key", "kind", "client", "days"}, days)
+    [usage] = feed.usage
+    assert usage.keys() == {"key", "kind", "client", "days"}
+    assert list(usage["days"].values()) == [*days.values(), {"shown": 0, "confirmed": 0}]
 
 
 def test_the_proxy_of_the_environment_is_used(home_folder, feed, monkeypatch):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from cq_client.core import protocol
 from cq_client.core.protocol import Operation, SyncReply, SyncRequest
+from cq_client.core.units import timestamp
 from cq_client.hooks.journal import tip_counts
 from cq_client.settings import Server, Settings
 from cq_client.store import outbox, servers
@@ -121,9 +122,10 @@ class Exchange:
 
     def _usage(self, state: ServerState) -> list[Operation]:
         """Counts of tips for the team's server, when they have changed. They name no unit, command or project."""
-        days = dict(sorted(tip_counts().items())[-_USAGE_DAYS:])
-        if not (days and state.identity and self.server == self.settings.team):
+        if not (state.identity and self.server == self.settings.team):
             return []
+        today = {timestamp()[:10]: {"shown": 0, "confirmed": 0}}  # a client with no tips is active too
+        days = dict(sorted((today | tip_counts()).items())[-_USAGE_DAYS:])
         client = self.store.value("SELECT value FROM facts WHERE name = 'name'")
         key = hashlib.sha256(encode([client, days]).encode()).hexdigest()[:32]
         return [] if key == state.usage_sent else [{"key": key, "kind": "usage", "client": client, "days": days}]
