@@ -46,7 +46,7 @@ class Environment(BaseSettings):
     cq_smtp_url: Annotated[AnyUrl, UrlConstraints(allowed_schemes=["smtp", "smtps"], host_required=True)] | None = None
     cq_email_from: str = "cq@localhost"
     cq_log_level: Literal["info", "warning", "error"] = "warning"
-    cq_metrics_token: str = Field("", pattern=r"^([!-~]{16,})?$")
+    cq_metrics_token: Annotated[str, Field(min_length=16)] | None = None
     database_url: str | None = Field(None, pattern=r"^postgres(ql)?://")
     redis_url: Annotated[AnyUrl, UrlConstraints(allowed_schemes=["redis", "rediss"])] | None = None
 

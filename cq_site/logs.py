@@ -14,6 +14,7 @@ _OURS = ("accounts", "cq_site", "knowledge", "mcp_bridge", "review")
 # These speak of connections and processes. Other libraries put paths, arguments and replies in their messages.
 _PLUMBING = ("celery.beat", "celery.worker.consumer", "kombu", "psycopg.pool", "uvicorn.error")
 _MAX_CAUSES = 5
+_MAX_FRAMES = 40
 
 
 def configuration(level: str) -> dict[str, Any]:
@@ -50,7 +51,7 @@ class JsonFormatter(logging.Formatter):
         elif _is_under(record.name, _PLUMBING):
             entry["message"] = redact(record.getMessage().partition("Traceback")[0].strip())[0]
         else:
-            entry["where"] = f"{record.pathname}:{record.lineno} in {record.funcName}"
+            entry["where"] = f"{record.filename}:{record.lineno} in {record.funcName}"
         if record.exc_info and record.exc_info[1]:
             entry["errors"] = _with_causes(record.exc_info[1])
         return json.dumps(entry)
@@ -76,8 +77,8 @@ def _own_message(record: logging.LogRecord) -> str:
 def _with_causes(error: BaseException | None) -> list[dict[str, object]]:
     chain: list[dict[str, object]] = []
     while error and len(chain) < _MAX_CAUSES:
-        frames = traceback.walk_tb(error.__traceback__)
-        stack = [f"{frame.f_code.co_filename}:{line} in {frame.f_code.co_name}" for frame, line in frames]
+        frames = list(traceback.walk_tb(error.__traceback__))[-_MAX_FRAMES:]
+        stack = [f"{frame.f_globals.get('__name__')}:{line} in {frame.f_code.co_name}" for frame, line in frames]
         chain.append({"type": name_of(error), "stack": stack})
         error = error.exceptions[0] if isinstance(error, BaseExceptionGroup) else error.__cause__ or error.__context__
     return chain

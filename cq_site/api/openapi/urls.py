@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from cq_site.api.openapi import views
+
+urlpatterns = [
+    path("openapi.json", views.as_json, name="openapi"),
+    path("docs", views.as_page, name="api-reference"),
+]
