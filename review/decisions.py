@@ -1,37 +1,112 @@
-"""Approving and rejecting nominations."""
+"""Approving and rejecting nominations, and taking that back."""
+
+from collections.abc import Mapping
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.models import REVIEWING_ROLES, Membership, User
-from cq_client.core import limits
-from cq_client.core.errors import ConflictError, NotAllowedError
+from accounts.models import SigningKey, User
+from cq_client.core.errors import ConflictError, InvalidInputError
 from cq_client.core.redaction import redact
-from cq_client.core.types import Content
-from knowledge.models import Outcome, Space, Unit
-from knowledge.spaces import is_reviewer
-from knowledge.units import add_revision, lock_unit, publish, save_unit, tell
-from review import audit
-from review.models import Decision, Nomination
-from review.nominations import open_nomination
+from knowledge.models import Outcome, Revision, Unit
+from knowledge.units import add_revision, publish, save_unit, tell
+from review import audit, guardrails
+from review.added_errors import rebase_added_errors
+from review.cases import close_cases
+from review.models import Case, Decision, Nomination
+from review.proposals import check_for_commons
+from review.roles import lock_to_review, require_impartial, require_reviewer
+from review.submissions import accept
+
+REASON_CHARACTERS = 2000
+
+
+class FindingsError(ConflictError):
+    """An edit has findings that its reviewer has not yet seen."""
+
+    def __init__(self, findings: list[guardrails.Finding]) -> None:
+        super().__init__(" ".join(dict.fromkeys(f"{each['field']}: {each['message']}" for each in findings)))
 
 
 @transaction.atomic
 def decide(reviewer: User, nomination: Nomination, *, approved: bool, reason: str = "") -> Decision:
     """A person's decision. Of two reviewers at once, the second is told that it is decided."""
-    unit = lock_unit(nomination.unit)
+    unit = lock_to_review(reviewer, nomination.unit)
+    require_waiting(nomination, unit)
+    if approved:
+        require_approvable(reviewer, nomination, unit)
+        if nomination.is_blocked:
+            raise ConflictError(f"{unit} has a blocking finding: edit it, or reject it.")
+    return settle(nomination, unit, reviewer, approved=approved, reason=clean_reason(reason))
+
+
+def edit_and_approve(
+    reviewer: User, nomination: Nomination, fields: Mapping[str, Any], *, despite_findings: bool = False
+) -> Decision:
+    """Publish the reviewer's own, unsigned wording. It is screened first, while no lock is held."""
+    space = nomination.space
+    require_reviewer(reviewer, space)
+    content = accept(reviewer, space, fields).content
+    if space.is_commons:
+        check_for_commons(reviewer, content)
+    screening = guardrails.screen(content, commons=space.is_commons)
+    if screening.verdict == "block" or (screening.findings and not despite_findings):
+        raise FindingsError(screening.findings)
+    with transaction.atomic():
+        unit = lock_to_review(reviewer, nomination.unit)
+        require_waiting(nomination, unit)
+        require_approvable(reviewer, nomination, unit)
+        nomination.revision, nomination.findings = add_revision(unit, content, reviewer), screening.findings
+        nomination.added_error, nomination.screened = False, True
+        audit.record("edited", reviewer, nomination.revision)
+        return settle(nomination, unit, reviewer, approved=True, reason="Approved with a reviewer's edits.")
+
+
+@transaction.atomic
+def reopen(reviewer: User, nomination: Nomination) -> None:
+    """Take a decision back. The nomination waits again, and agents get what they got before it."""
+    unit = lock_to_review(reviewer, nomination.unit)
     nomination.refresh_from_db()
-    if not is_reviewer(reviewer, unit.space):
-        raise NotAllowedError(f"{reviewer} is not a reviewer of {unit.space}.")
-    if nomination.state == Nomination.State.SCREENING:
-        raise ConflictError(f"{unit} is still being screened.")
-    if nomination.state != Nomination.State.WAITING:
-        raise ConflictError(f"{unit} was {nomination.state} already.")
-    if approved and nomination.is_blocked:
-        raise ConflictError(f"{unit} has a blocking finding: edit it, or reject it.")
-    if approved and nomination.nominator_id == reviewer.pk and not _is_only_reviewer(reviewer, unit.space):
-        raise NotAllowedError("Another reviewer has to approve your own unit.")
-    return settle(nomination, unit, reviewer, approved=approved, reason=redact(reason)[0])
+    if nomination.state == Nomination.State.APPROVED:
+        if unit.state != Unit.State.LIVE or unit.current_id != nomination.revision_id:
+            raise ConflictError(f"{unit} has changed since. Reverse the later decision first.")
+        roll_back(unit, unit.revision)
+        close_cases(unit, Case.Kind.AUDIT, nomination=nomination)
+    elif nomination.state != Nomination.State.REJECTED:
+        raise ConflictError(f"{unit} is {nomination.state}, so there is no decision to reverse.")
+    requeue(nomination, unit)
+    audit.record("reopened", reviewer, nomination.revision)
+
+
+def requeue(nomination: Nomination, unit: Unit) -> None:
+    """Put a closed nomination of a locked unit back in the queue. An imported one has yet to be screened."""
+    if unit.state not in (Unit.State.LIVE, Unit.State.PENDING, Unit.State.REJECTED):
+        raise ConflictError(f"{unit} is {unit.state}.")
+    nomination.state = Nomination.State.WAITING if nomination.screened else Nomination.State.SCREENING
+    nomination.decided_at = None
+    nomination.save()
+    if not nomination.added_error:
+        tell(nomination.nominator_id, unit, Outcome.Fate.WAITING)
+        if unit.state != Unit.State.LIVE:
+            unit.current, unit.state = nomination.revision, Unit.State.PENDING
+    save_unit(unit)
+    rebase_added_errors(unit)
+
+
+def roll_back(unit: Unit, first: Revision) -> list[int]:
+    """Unpublish a revision of a locked unit, and the later ones that build on it. The caller saves the unit.
+
+    With no earlier wording to serve, the unit is pending. Returns the ids of the unpublished revisions.
+    """
+    published = unit.revisions.exclude(published_at=None)
+    dropped = list(published.filter(published_at__gte=first.published_at).values_list("pk", flat=True))
+    published.filter(pk__in=dropped).update(published_at=None)
+    if earlier := published.order_by("published_at").last():
+        unit.current = earlier
+    else:
+        unit.state = Unit.State.PENDING
+    return dropped
 
 
 def settle(nomination: Nomination, unit: Unit, reviewer: User | None, *, approved: bool, reason: str = "") -> Decision:
@@ -44,11 +119,13 @@ def settle(nomination: Nomination, unit: Unit, reviewer: User | None, *, approve
         tell(nomination.nominator_id, unit, Outcome.Fate(nomination.state), reason)
     if approved:
         # An added error leaves the text that agents read as it was.
-        still_reviewed = nomination.added_error and unit.revision.reviewed and not unit.space.is_commons
+        still_reviewed = nomination.added_error and unit.revision.reviewed
         publish(unit, nomination.revision, reviewed=reviewer is not None or still_reviewed)
-        _rebase_added_errors(unit)
+        rebase_added_errors(unit)
     else:
-        if unit.state == Unit.State.PENDING:
+        if unit.state == Unit.State.PENDING and (other := unit.nominations.open().order_by("pk").last()):
+            unit.current = other.revision
+        elif unit.state == Unit.State.PENDING:
             unit.state = Unit.State.REJECTED
         save_unit(unit)
     return Decision.objects.create(
@@ -56,33 +133,26 @@ def settle(nomination: Nomination, unit: Unit, reviewer: User | None, *, approve
     )
 
 
-def nominate_error(unit: Unit, error: str, user: User | None) -> None:
-    """Offer a further error for a locked, live unit, unless it is known, was offered before, or has no room."""
-    content: Content = unit.revision.content
-    offered = unit.nominations.filter(added_error=True).exclude(state=Nomination.State.WITHDRAWN)
-    known = content["errors"] + [
-        wording["errors"][-1] for wording in offered.values_list("revision__content", flat=True)
-    ]
-    if error in known or len(content["errors"]) + offered.open().count() >= limits.ERRORS:
-        return
-    revision = add_revision(unit, {**content, "errors": [*content["errors"], error]}, user)
-    if unit.space.is_personal:
-        publish(unit, revision, reviewed=False)
-    else:
-        open_nomination(revision, user, added_error=True)
+def clean_reason(reason: str) -> str:
+    if len(reason) > REASON_CHARACTERS or "\0" in reason:
+        raise InvalidInputError("reason", f"must be text of at most {REASON_CHARACTERS} characters")
+    return redact(reason.strip())[0]
 
 
-def _rebase_added_errors(unit: Unit) -> None:
-    """Approving an error that was added to an older wording would bring that wording back."""
-    for nomination in list(unit.nominations.open().filter(added_error=True)):
-        Nomination.objects.filter(pk=nomination.pk).update(state=Nomination.State.WITHDRAWN)
-        nominate_error(unit, nomination.revision.content["errors"][-1], nomination.nominator)
+def require_waiting(nomination: Nomination, unit: Unit) -> None:
+    nomination.refresh_from_db()
+    if nomination.state == Nomination.State.SCREENING:
+        raise ConflictError(f"{unit} is still being screened.")
+    if nomination.state != Nomination.State.WAITING:
+        raise ConflictError(f"{unit} was {nomination.state} already.")
 
 
-def _is_only_reviewer(reviewer: User, space: Space) -> bool:
-    if space.organization_id is None:
-        return False
-    reviewers = Membership.objects.filter(
-        organization=space.organization_id, role__in=REVIEWING_ROLES, user__is_active=True
-    )
-    return not reviewers.exclude(user=reviewer).exists()
+def require_approvable(reviewer: User, nomination: Nomination, unit: Unit) -> None:
+    require_impartial(reviewer, unit.space, nomination.nominator_id)
+    if unit.state == Unit.State.SUSPENDED:
+        raise ConflictError(f"{unit} is out of service. Rule on its flags first.")
+    if unit.space.is_commons and nomination.nominator and nomination.nominator.banned_at:
+        raise ConflictError(f"The contributor of {unit} is banned.")
+    signature = nomination.revision.signature
+    if signature and not SigningKey.objects.filter(fingerprint=signature["fingerprint"], revoked_at=None).exists():
+        raise ConflictError(f"{unit} is signed with a key that has been revoked.")

@@ -48,7 +48,7 @@ def import_units(space: Space, units: Iterable[ImportedUnit], *, approve: bool) 
 
 
 @transaction.atomic
-def attach_author(space: Space, imported_name: str, user: User) -> int:
+def attach_author(space: Space, imported_name: str, user: User, actor: User | None = None) -> int:
     """Make a user the author of the units that were imported under a name."""
     require_member(user, space)
     lock_space(space.pk)
@@ -60,6 +60,7 @@ def attach_author(space: Space, imported_name: str, user: User) -> int:
         unit.revisions.filter(number=1).update(author=user)
         unit.nominations.filter(revision__number=1).update(nominator=user)
         save_unit(unit)
+    AuditEntry.objects.create(space=space, actor=actor, person=user, action="author attached")
     return len(units)
 
 

@@ -6,16 +6,19 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 
-from accounts.models import User
+from accounts.models import SigningKey, User
+from accounts.rates import spend
 from cq_client.core.errors import InvalidInputError, NotAllowedError
 from cq_client.core.search.similar import find_repeat
 from cq_client.core.types import Content, Signature
 from cq_client.core.units import ID_PATTERN, new_id, repeat_key
 from knowledge.models import Space, Unit
 from knowledge.search import agent_index
-from knowledge.spaces import commons, is_reviewer, lock_space, require_member
+from knowledge.spaces import commons, lock_space, may_nominate, require_member
 from knowledge.units import add_units, draft_revision, lock_unit, save_unit
+from review.models import Copy
 from review.nominations import open_nomination
+from review.standing import is_banned
 from review.submissions import Submission, accept
 
 
@@ -33,6 +36,7 @@ def propose(
 
     The same text is never stored twice. With `force` off, neither is the same fix in other words.
     """
+    spend("nominate" if space.is_commons else "propose", user)
     require_member(user, space)
     submission = accept(user, space, fields, signature)
     if not force and (twin := _same_fix(user, space, submission.content)):
@@ -43,15 +47,20 @@ def propose(
 @transaction.atomic
 def nominate(user: User, source: Unit) -> Proposal:
     """Offer a copy of a personal or organization unit to the commons. The copy has a new id and no link back."""
+    spend("nominate", user)
     public = lock_space(commons().pk)
     source = lock_unit(source)
     content = public_content(user, source)
     signature: Signature | None = source.revision.signature
+    if signature and not SigningKey.objects.filter(fingerprint=signature["fingerprint"], revoked_at=None).exists():
+        signature = None  # a revoked key vouches for nothing new
     if public.requires_signatures and not signature:
         raise InvalidInputError("signature", "the commons takes only signed units")
     organization = source.space.organization
     names = [organization.slug, organization.name] if organization else []
     proposal = _add(user, public, Submission(content, [], signature), internal_names=names)
+    if not proposal.is_repeat:
+        Copy.objects.create(source=source, copy=proposal.unit)
     source.commons_copy = proposal.unit.uid
     save_unit(source)
     return proposal
@@ -63,7 +72,7 @@ def public_content(user: User, source: Unit) -> Content:
     if space.is_commons:
         raise InvalidInputError("unit_id", "this unit is in the commons already")
     require_member(user, space)
-    if not (space.is_personal or space.members_may_nominate or is_reviewer(user, space)):
+    if not may_nominate(user, space):
         raise NotAllowedError(f"In {space}, only reviewers nominate units to the commons.")
     if source.state != Unit.State.LIVE:
         raise InvalidInputError("unit_id", f"only a live unit can be nominated, and this one is {source.state}")
@@ -93,7 +102,7 @@ def _add(
 
 
 def check_for_commons(user: User, content: Content) -> None:
-    if user.banned_at:
+    if is_banned(user):
         raise NotAllowedError("This account may not contribute to the commons.")
     if content["repository"]:
         raise InvalidInputError("repository", "a unit limited to one repository cannot go to the commons")

@@ -1,5 +1,7 @@
 """Running the guardrails on a nomination, once, whichever worker gets to it."""
 
+import logging
+import secrets
 from datetime import timedelta
 from typing import Any
 
@@ -7,12 +9,15 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from knowledge.models import Space
+from cq_client.core.units import repeat_key
+from knowledge.models import Space, Unit
 from knowledge.units import lock_unit
 from review import guardrails
 from review.decisions import settle
-from review.models import Nomination
+from review.models import Case, Decision, Desk, Nomination
 from review.standing import has_standing
+
+logger = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=60)
 MAX_ATTEMPTS = 3
@@ -45,7 +50,10 @@ def screen_nomination(nomination_id: int) -> None:
 def screen_due(limit: int | None = None) -> None:
     """The sweep: screen what no worker was told of, or what one left unfinished."""
     for nomination_id in Nomination.objects.due_for_screening().order_by("pk").values_list("pk", flat=True)[:limit]:
-        screen_nomination(nomination_id)
+        try:
+            screen_nomination(nomination_id)
+        except Exception as error:  # one bad row must not hold up those behind it; the error may quote the unit
+            logger.error("Screening nomination %s failed with %s.", nomination_id, type(error).__name__)
 
 
 @transaction.atomic
@@ -55,14 +63,28 @@ def _conclude(nomination: Nomination, findings: list[Any]) -> None:
     if nomination.state != Nomination.State.SCREENING:
         return
     nomination.state, nomination.findings, nomination.internal_names = Nomination.State.WAITING, findings, []
+    nomination.screened = True
     nomination.save()
     if nomination.is_blocked:
         reasons = dict.fromkeys(finding["message"] for finding in findings if finding["blocks"])
         settle(nomination, unit, None, approved=False, reason=" ".join(reasons))
-    elif not findings and _passes_by_itself(nomination, unit.space):
+    elif not findings and _passes_by_itself(nomination, unit):
         settle(nomination, unit, None, approved=True)
+        if secrets.randbelow(100) < Desk.of(unit.space).audit_percent:
+            Case.objects.create(space=unit.space, unit=unit, kind=Case.Kind.AUDIT, nomination=nomination)
 
 
-def _passes_by_itself(nomination: Nomination, space: Space) -> bool:
-    author = nomination.nominator
-    return space.policy == Space.Policy.AUTO and author is not None and has_standing(author, space)
+def _passes_by_itself(nomination: Nomination, unit: Unit) -> bool:
+    """Never where that would overrule a person, or cost a commons unit its approval for someone else's error."""
+    author, space = nomination.nominator, unit.space
+    if space.policy != Space.Policy.AUTO or author is None or not has_standing(author, space):
+        return False
+    refused = (Unit.State.REJECTED, Unit.State.REMOVED, Unit.State.SUSPENDED)
+    return not (
+        (nomination.added_error and space.is_commons)
+        or unit.state == Unit.State.SUSPENDED
+        or nomination.decisions.exists()
+        or unit.cases.filter(is_open=True, kind=Case.Kind.FLAGS).exists()
+        or Decision.objects.filter(nomination__unit=unit, approved=False, by_person=True).exists()
+        or space.units.filter(repeat_key=repeat_key(nomination.revision.content), state__in=refused).exists()
+    )

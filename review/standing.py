@@ -11,6 +11,11 @@ ACCOUNT_AGE = timedelta(days=30)
 MERITS = 2
 
 
+def is_banned(user: User) -> bool:
+    """Read afresh: a ban may have come while the caller waited for the commons' lock."""
+    return User.objects.filter(pk=user.pk, banned_at__isnull=False).exists()
+
+
 def has_standing(user: User, space: Space) -> bool:
     if space.is_personal:
         return True
@@ -26,5 +31,5 @@ def has_standing(user: User, space: Space) -> bool:
 def _merits(user: User, commons: Space) -> int:
     """Units approved and flags upheld, each by a person."""
     approved = user.units.filter(space=commons, state=Unit.State.LIVE, current__reviewed=True)
-    upheld = user.votes.filter(unit__space=commons, ruling=Vote.Ruling.UPHELD)
+    upheld = user.votes.filter(unit__space=commons, ruling=Vote.Ruling.UPHELD).exclude(unit__author=user)
     return approved.count() + upheld.count()

@@ -2,7 +2,10 @@
 
 from celery import shared_task
 
+from review.notices import send_notices
+from review.reputation import refresh_all_votes
 from review.screening import screen_due, screen_nomination
+from review.staleness import list_stale_units
 
 SWEEP_BATCH = 500
 
@@ -15,3 +18,14 @@ def screen(nomination_id: int) -> None:
 @shared_task
 def sweep() -> None:
     screen_due(SWEEP_BATCH)
+
+
+@shared_task
+def notify() -> None:
+    send_notices()
+
+
+@shared_task
+def tidy() -> None:
+    refresh_all_votes()
+    list_stale_units()

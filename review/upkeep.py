@@ -6,6 +6,7 @@ from typing import Any
 from django.db import transaction
 
 from accounts.models import User
+from accounts.rates import spend
 from cq_client.core.errors import ConflictError, InvalidInputError, NotAllowedError
 from cq_client.core.units import content_hash
 from knowledge.models import Outcome, Unit
@@ -13,7 +14,8 @@ from knowledge.search import find_unit
 from knowledge.spaces import is_reviewer
 from knowledge.units import add_revision, lock_unit, publish, save_unit, tell
 from review import audit
-from review.models import Nomination
+from review.cases import close_cases
+from review.models import Case, Nomination
 from review.nominations import open_nomination, withdraw_open_nominations
 from review.proposals import Proposal, check_for_commons
 from review.submissions import accept
@@ -28,6 +30,7 @@ def may_change(user: User, unit: Unit) -> bool:
 @transaction.atomic
 def revise(user: User, unit_id: str, fields: Mapping[str, Any], *, signature: str = "") -> Proposal:
     """Give the unit a whole new wording. In a shared space, agents get the old one until the new is approved."""
+    spend("propose", user)
     unit = _lock_to_change(user, unit_id)
     submission = accept(user, unit.space, fields, signature)
     if unit.space.is_commons:
@@ -83,6 +86,8 @@ def take_out(unit: Unit, actor: User | None, state: Unit.State, reason: str) -> 
     }:
         tell(nominator_id, unit, Outcome.Fate.REMOVED, reason)
     withdraw_open_nominations(unit)
+    # Flags and audits stay open, or an author could escape a ruling by withdrawing the unit.
+    close_cases(unit, Case.Kind.STALE)
     save_unit(unit)
     if not unit.space.is_personal:
         audit.record(state, actor, unit.revision)

@@ -6,7 +6,8 @@ from typing import Any
 from django.db import transaction
 
 from accounts.models import User
-from cq_client.core.errors import UnknownUnitError
+from accounts.rates import spend
+from cq_client.core.errors import NotAllowedError, UnknownUnitError
 from cq_client.core.intake import prepare_errors
 from cq_client.core.redaction import redact
 from cq_client.core.schema import FlagInput, validate
@@ -14,20 +15,22 @@ from knowledge.models import Unit, Vote
 from knowledge.search import find_unit
 from knowledge.units import lock_unit
 from knowledge.votes import cast_vote
-from review.decisions import nominate_error
-from review.standing import has_standing
+from review.added_errors import nominate_error
+from review.flags import was_dismissed, weigh_flags
+from review.standing import has_standing, is_banned
 
 
 @transaction.atomic
 def confirm(user: User, unit_id: str, *, error: str = "", version: int | None = None) -> Unit:
     """Say that the unit helped. `error` is raw output that it cured, offered as a further way to find it."""
+    spend("vote", user)
     errors = prepare_errors({"error": error}, [])
-    unit = lock_unit(find_unit(user, unit_id))
+    unit = _lock_to_vote(user, unit_id)
     standing = has_standing(user, unit.space)
     cast_vote(unit, user, Vote(has_standing=standing), version)
+    weigh_flags(unit)
     # The wider wording would be unsigned.
-    may_widen = not unit.space.requires_signatures and not (unit.space.is_commons and user.banned_at)
-    if errors and may_widen and unit.state == Unit.State.LIVE:
+    if errors and not unit.space.requires_signatures and unit.state == Unit.State.LIVE:
         nominate_error(unit, errors[0], user)
     return unit
 
@@ -35,15 +38,28 @@ def confirm(user: User, unit_id: str, *, error: str = "", version: int | None = 
 @transaction.atomic
 def flag(user: User, unit_id: str, fields: Mapping[str, Any], *, version: int | None = None) -> Unit:
     """Say that the unit is wrong. `fields` holds `reason`, and may hold `detail` and `duplicate_of`."""
+    spend("flag", user)
     given = validate(FlagInput, fields)
-    unit = lock_unit(find_unit(user, unit_id))
+    unit = _lock_to_vote(user, unit_id)
     vote = Vote(
         has_standing=has_standing(user, unit.space),
         reason=given.reason,
         detail=redact(given.detail)[0],
         duplicate_of=_original(user, unit, given.duplicate_of),
     )
+    if was_dismissed(unit, user, given.reason):
+        vote.ruling = Vote.Ruling.DISMISSED
     cast_vote(unit, user, vote, version)
+    weigh_flags(unit)
+    return unit
+
+
+def _lock_to_vote(user: User, unit_id: str) -> Unit:
+    unit = lock_unit(find_unit(user, unit_id))
+    if unit.state not in (Unit.State.LIVE, Unit.State.PENDING):  # taken out while this waited for the lock
+        raise UnknownUnitError(unit_id)
+    if unit.space.is_commons and is_banned(user):
+        raise NotAllowedError("This account may not vote in the commons.")
     return unit
 
 

@@ -1,0 +1,47 @@
+"""What flags do to a shared unit before a person has ruled on them."""
+
+from collections import Counter
+
+from accounts.models import User
+from knowledge.evidence import counted_votes
+from knowledge.models import Outcome, Unit, Vote
+from knowledge.units import save_unit, tell
+from review import audit
+from review.cases import open_case
+from review.models import Case, Desk
+
+
+def was_dismissed(unit: Unit, voter: User, reason: str) -> bool:
+    """After a dismissal, only a first warning of harm is news."""
+    dismissals = unit.dismissals.filter(voter=voter, action_hash=unit.revision.action_hash)
+    return (dismissals.filter(reason=reason) if reason == Vote.Reason.HARMFUL else dismissals).exists()
+
+
+def weigh_flags(unit: Unit) -> None:
+    """Open a case on a locked unit, suspend it or end its suspension, as its flags now stand."""
+    if unit.space.is_personal or unit.state not in (Unit.State.LIVE, Unit.State.SUSPENDED):
+        return
+    flags = list(counted_votes(unit).exclude(reason=""))
+    if not flags and unit.state == Unit.State.LIVE:
+        return
+    overruled = set(unit.dismissals.filter(action_hash=unit.revision.action_hash).values_list("voter", flat=True))
+    reasons = Counter(flag.reason for flag in flags if flag.has_standing and flag.voter_id not in overruled)
+    sustained = reasons.total() >= Desk.of(unit.space).flags_to_suspend
+    if sustained and unit.state == Unit.State.LIVE:
+        open_case(unit, Case.Kind.FLAGS)
+        why = ", ".join(f"{reason} ({count})" for reason, count in reasons.most_common())
+        tell(unit.author_id, unit, Outcome.Fate.REMOVED, f"Out of service until a reviewer rules on its flags: {why}.")
+        _set_state(unit, Unit.State.SUSPENDED, "suspended")
+    elif not sustained and unit.state == Unit.State.SUSPENDED:
+        tell(unit.author_id, unit, Outcome.Fate.APPROVED, "Back in service: its flags no longer count.")
+        _set_state(unit, Unit.State.LIVE, "restored")
+    elif any(flag.reason == Vote.Reason.HARMFUL for flag in flags) and open_case(unit, Case.Kind.FLAGS):
+        if not unit.outcomes.filter(user=unit.author_id or 0, fate=Outcome.Fate.WAITING).exists():
+            tell(unit.author_id, unit, Outcome.Fate.APPROVED, "Flagged as harmful. A reviewer will look at it.")
+        _set_state(unit, Unit.State(unit.state), "flagged harmful")
+
+
+def _set_state(unit: Unit, state: Unit.State, action: str) -> None:
+    unit.state = state
+    save_unit(unit)
+    audit.record(action, None, unit.revision)

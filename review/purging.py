@@ -1,0 +1,79 @@
+"""Erasing a unit's text, for a secret that got past redaction. It alone cannot be reversed."""
+
+from django.db import connection, transaction
+
+from accounts.models import User
+from cq_client.core.types import Content
+from cq_client.core.units import content_hash
+from knowledge.models import Unit
+from knowledge.spaces import commons, lock_space
+from knowledge.units import lock_unit, save_unit
+from review.cases import close_cases
+from review.models import Decision
+from review.roles import require_admin
+from review.upkeep import take_out
+
+ERASED: Content = {
+    "domains": [],
+    "summary": "",
+    "detail": "",
+    "action": "",
+    "languages": [],
+    "frameworks": [],
+    "pattern": "",
+    "errors": [],
+    "dead_ends": [],
+    "repository": "",
+    "extensions": {},
+}
+
+
+@transaction.atomic
+def purge(admin: User, unit: Unit) -> None:
+    """Erase the unit, the units merged into it, and its copies in the commons. Caches follow at their next sync."""
+    require_admin(admin, unit.space)
+    lock_space(commons().pk)  # first, as the order of locks demands
+    _erase(admin, unit)
+    if connection.vendor == "sqlite":
+        transaction.on_commit(_empty_write_ahead_log, robust=True)
+
+
+def _erase(admin: User | None, unit: Unit) -> None:
+    unit = lock_unit(unit)
+    if unit.state == Unit.State.PURGED:
+        return
+    _take_back_merged_errors(unit)
+    unit.revisions.update(content=ERASED, signature=None)
+    unit.nominations.update(findings=[], internal_names=[], added_error=False)
+    Decision.objects.filter(nomination__unit=unit).update(reason="")
+    unit.outcomes.update(reason="")
+    unit.votes.update(detail="")
+    unit.revision.refresh_from_db()
+    unit.baseline = None
+    take_out(unit, admin, Unit.State.PURGED, "Purged by an admin. If it held a secret, revoke that secret.")
+    close_cases(unit)
+    unit.space.facet_counts.filter(count=0).delete()
+    for merged in unit.predecessors.filter(state=Unit.State.MERGED):
+        _erase(admin, merged)
+    for link in unit.copies.all():
+        _erase(None, link.copy)  # the commons' trail does not name an organization's admin
+
+
+def _take_back_merged_errors(source: Unit) -> None:
+    errors = set(source.revision.content["errors"])
+    holder = source
+    while holder.state == Unit.State.MERGED and holder.successor:
+        holder = lock_unit(holder.successor)
+        for revision in holder.revisions.filter(number__gt=1):
+            if not errors.isdisjoint(revision.content["errors"]):
+                revision.content["errors"] = [error for error in revision.content["errors"] if error not in errors]
+                revision.hash, revision.signature = content_hash(revision.content), None
+                revision.save()
+                revision.nominations.filter(added_error=True).update(added_error=False, state="withdrawn")
+        holder.votes.filter(pk__in=list(source.merge.votes)).update(detail="")
+        save_unit(lock_unit(holder))
+
+
+def _empty_write_ahead_log() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
