@@ -37,6 +37,7 @@ def brought_in_by(person: User, space: Space) -> QuerySet[Revision]:
 def signed_with(key: SigningKey) -> QuerySet[Revision]:
     """With the reviewers' rewordings and merges of it."""
     signed = Revision.objects.filter(signature__fingerprint=key.fingerprint)
+    reworded = key.user.nominations.filter(unit__revisions__in=signed).exclude(revision__author=key.user)
     return Revision.objects.filter(
         Q(pk__in=signed)
         | Q(
