@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import tempfile
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -11,11 +12,12 @@ from cq_client.identity.gpg import Gpg
 
 
 @contextmanager
-def keyring(algorithm="ed25519", passphrase=""):
+def keyring(algorithm="ed25519", passphrase="", agent_options=""):
     """Yields a `Gpg` with one key. Its folder has a short path, since gpg keeps a socket there."""
     if not (program := shutil.which("gpg")):
         pytest.skip("needs gpg on PATH")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        Path(folder, "gpg-agent.conf").write_text(agent_options)
         options = ["--batch", "--homedir", folder, "--pinentry-mode", "loopback", "--passphrase", passphrase]
         making = ["--quick-generate-key", "Signer <signer@example.com>", algorithm, "sign"]
         try:
