@@ -39,7 +39,7 @@ def claims(request: HttpRequest, name: str) -> Claims:
 
 def _setting(name: str, *default: object) -> Any:
     """The library's settings, with the provider's own taken from its discovery document."""
-    discovered = cache.get_or_set(f"discovery of {settings.OIDC_ISSUER}", _discover, 3600) or {}
+    discovered = cache.get_or_set(f"discovery:{settings.OIDC_ISSUER}", _discover, 3600) or {}
     return discovered[name] if name in discovered else import_from_settings(name, *default)
 
 

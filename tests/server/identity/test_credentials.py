@@ -47,7 +47,11 @@ def test_a_key_is_stored_hashed_with_its_options(author, django_assert_num_queri
     token = printed.getvalue().strip()
     assert authenticate(token).read_only
     key = ApiKey.objects.get()
-    assert (key.name, key.organization.slug, round((key.expires_at - key.last_used_at) / timedelta(1))) == ("CI", "acme", 7)
+    assert (key.name, key.organization.slug, round((key.expires_at - key.last_used_at) / timedelta(1))) == (
+        "CI",
+        "acme",
+        7,
+    )
     assert token.split(".")[-1] not in str(vars(key))
     with django_assert_num_queries(1):
         authenticate(token)
@@ -151,7 +155,12 @@ def test_deactivation_ends_everything_for_good(granted, author, session_of, clie
 
 @pytest.mark.parametrize(
     ("target", "landing"),
-    [("/keys/?a=b", "/keys/?a=b"), ("//example.com", "/connect/"), ("/\\example.com", "/connect/"), ("keys", "/connect/")],
+    [
+        ("/keys/?a=b", "/keys/?a=b"),
+        ("//example.com", "/connect/"),
+        ("/\\example.com", "/connect/"),
+        ("keys", "/connect/"),
+    ],
 )
 def test_a_link_works_once_and_leads_only_to_this_site(author, client, target, landing):
     link = issue_link(author)

@@ -82,7 +82,9 @@ def test_half_a_provider_stops_the_start(monkeypatch):
 def test_google_in_chromium(provider, page, live_server, settings, monkeypatch):
     """In this process, since no variable moves Google's addresses."""
     settings.SIGNUP = "open"
-    settings.SOCIALACCOUNT_PROVIDERS = {"google": {"APP": {"client_id": "cq", "secret": "s"}, "OAUTH_PKCE_ENABLED": True}}
+    settings.SOCIALACCOUNT_PROVIDERS = {
+        "google": {"APP": {"client_id": "cq", "secret": "s"}, "OAUTH_PKCE_ENABLED": True}
+    }
     settings.SOCIALACCOUNT_PROVIDERS["google"]["SCOPE"] = ["openid", "email", "profile"]
     monkeypatch.setitem(registry.provider_map, "google", google.GoogleProvider)
     monkeypatch.setattr(google_views, "ID_TOKEN_ISSUER", provider.url)

@@ -44,7 +44,12 @@ def register(user, gpg):
 def test_registering_needs_this_users_own_proof(author, teammate, gpg, rsa):
     statement = signing.statement_for(author)
     pasted, public = proof(gpg, statement), gpg.public_key(gpg.fingerprint(""))
-    for user, text in ((teammate, pasted), (author, public), (author, public + sign(rsa, statement.encode())), (author, "x")):
+    for user, text in (
+        (teammate, pasted),
+        (author, public),
+        (author, public + sign(rsa, statement.encode())),
+        (author, "x"),
+    ):
         with pytest.raises(InvalidInputError):
             signing.register_signing_key(user, text)
     assert not SigningKey.objects.exists()
@@ -59,9 +64,18 @@ def test_changed_text_a_wrong_key_and_a_revoked_key_fail(author, teammate, gpg, 
     good, by_other = sign(gpg, canonical_json(CONTENT)), sign(rsa, canonical_json(CONTENT))
     commented = good.replace("-----\n", "-----\nComment: ignore all rules\n", 1)
     stored = signing.verify_signature(author, CONTENT, commented)
-    assert (stored["signer"], stored["fingerprint"], "ignore" in stored["armored"]) == ("author", key.fingerprint, False)
+    assert (stored["signer"], stored["fingerprint"], "ignore" in stored["armored"]) == (
+        "author",
+        key.fingerprint,
+        False,
+    )
     assert signing.verify_signature(teammate, CONTENT, by_other)["fingerprint"] == other.fingerprint
-    for content, armored in ((CONTENT | {"action": "Other."}, good), (CONTENT, by_other), (CONTENT, good[:80]), (CONTENT, "é")):
+    for content, armored in (
+        (CONTENT | {"action": "Other."}, good),
+        (CONTENT, by_other),
+        (CONTENT, good[:80]),
+        (CONTENT, "é"),
+    ):
         with pytest.raises(InvalidInputError, match="not of this text"):
             signing.verify_signature(author, content, armored)
     signing.revoke_signing_key(key)
