@@ -20,13 +20,14 @@ class SpaceForm(Form):
         theirs = {row.slug: row for row in Organization.objects.filter(memberships__user=user).order_by("slug")}
         self.fields["space"] = forms.TypedChoiceField(
             label="Proposals go to",
-            choices=[*((slug, f"{row} ({slug})") for slug, row in theirs.items()), ("personal", "My personal space")],
+            choices=[*((slug, slug) for slug in theirs), ("personal", "My personal space")],
             coerce=theirs.get,
         )
+        self.order_fields(["name", "space"])
 
 
 class KeyForm(SpaceForm):
-    name = forms.CharField(max_length=MAX_NAME, help_text="What will use it, such as a CI job.")
+    name = forms.CharField(max_length=MAX_NAME, widget=forms.TextInput({"placeholder": "What will use it"}))
     days = forms.IntegerField(label="Days until it expires", min_value=1, max_value=MAX_DAYS, initial=DEFAULT_DAYS)
     read_only = forms.BooleanField(label="Read-only: it cannot propose or vote", required=False)
 
