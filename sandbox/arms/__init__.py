@@ -1,0 +1,1 @@
+"""The memories that are compared. `product` is cq itself; the others exist only here."""
