@@ -2,7 +2,6 @@
 
 import sqlite3
 from contextlib import closing
-from datetime import timedelta
 from functools import cache
 from itertools import cycle
 from pathlib import Path
