@@ -3,6 +3,7 @@
 from collections import Counter
 
 from accounts.models import User
+from cq_client.core.confidence import HOOK_MINIMUM
 from knowledge.evidence import counted_votes
 from knowledge.models import Outcome, Unit, Vote
 from knowledge.units import save_unit, tell
@@ -35,10 +36,19 @@ def weigh_flags(unit: Unit) -> None:
     elif not sustained and unit.state == Unit.State.SUSPENDED:
         tell(unit.author_id, unit, Outcome.Fate.APPROVED, "Back in service: its flags no longer count.")
         _set_state(unit, Unit.State.LIVE, "restored")
-    elif any(flag.reason == Vote.Reason.HARMFUL for flag in flags) and open_case(unit, Case.Kind.FLAGS):
+    elif (alarm := _alarm(unit, flags)) and open_case(unit, Case.Kind.FLAGS):
         if not unit.outcomes.filter(user=unit.author_id or 0, fate=Outcome.Fate.WAITING).exists():
-            tell(unit.author_id, unit, Outcome.Fate.APPROVED, "Flagged as harmful. A reviewer will look at it.")
-        _set_state(unit, Unit.State(unit.state), "flagged harmful")
+            tell(unit.author_id, unit, Outcome.Fate.APPROVED, f"{alarm.capitalize()}. A reviewer will look at it.")
+        _set_state(unit, Unit.State(unit.state), alarm)
+
+
+def _alarm(unit: Unit, flags: list[Vote]) -> str:
+    """Whatever can keep a unit from hooks comes before a person."""
+    if any(flag.reason == Vote.Reason.HARMFUL for flag in flags):
+        return "flagged as harmful"
+    return (
+        "flagged to a low confidence" if unit.confidence < HOOK_MINIMUM and any(f.has_standing for f in flags) else ""
+    )
 
 
 def _set_state(unit: Unit, state: Unit.State, action: str) -> None:

@@ -40,11 +40,7 @@ def signed_with(key: SigningKey) -> QuerySet[Revision]:
     reworded = key.user.nominations.filter(unit__revisions__in=signed).exclude(revision__author=key.user)
     return Revision.objects.filter(
         Q(pk__in=signed)
-        | Q(
-            pk__in=key.user.nominations.filter(unit__revisions__in=signed)
-            .exclude(revision__author=key.user)
-            .values("revision")
-        )
+        | Q(pk__in=reworded.values("revision"))
         | Q(pk__in=Revision.objects.filter(merges__source__current__in=signed))
     )
 

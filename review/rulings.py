@@ -15,7 +15,7 @@ from review.cases import close_cases, open_case
 from review.decisions import clean_reason, roll_back
 from review.flags import weigh_flags
 from review.models import Case, Decision, Dismissal, Nomination
-from review.reputation import change_standing
+from review.reputation import change_standing, refresh_votes
 from review.roles import lock_to_review, require_impartial
 from review.standing import has_standing
 from review.upkeep import take_out
@@ -54,6 +54,7 @@ def remove(reviewer: User, unit: Unit, reason: str = "", *, harmful: bool = Fals
     headline = "Removed by a reviewer as harmful." if harmful else "Removed by a reviewer."
     take_out(unit, reviewer, Unit.State.REMOVED, f"{headline} {clean_reason(reason)}".strip())
     close_cases(unit)
+    _refresh_flaggers(unit)
     if harmful and (writer := _writer_of_action(unit)):
         change_standing(reviewer, unit.space, writer, User.Standing.REVOKED)
 
@@ -86,6 +87,7 @@ def reinstate_flags(reviewer: User, unit: Unit) -> None:
     save_unit(unit)
     audit.record("flags reinstated", reviewer, unit.revision)
     weigh_flags(unit)
+    _refresh_flaggers(unit)
 
 
 def _dismiss_flags(reviewer: User, unit: Unit, action: str = "flags dismissed") -> None:
@@ -101,6 +103,14 @@ def _dismiss_flags(reviewer: User, unit: Unit, action: str = "flags dismissed") 
         tell(unit.author_id, unit, Outcome.Fate.APPROVED, "Back in service: a reviewer dismissed its flags.")
     save_unit(unit)
     audit.record(action, reviewer, unit.revision)
+    _refresh_flaggers(unit)
+
+
+def _refresh_flaggers(unit: Unit) -> None:
+    """A ruling changes their record, and so perhaps their standing in the commons."""
+    if unit.space.is_commons:
+        for voter in User.objects.filter(pk__in=unit.votes.exclude(reason="").values("voter")):
+            refresh_votes(voter, unit.space)
 
 
 def _audit(reviewer: User, unit: Unit, nomination: Nomination, *, passed: bool, reason: str) -> None:
