@@ -142,9 +142,10 @@ def test_a_restored_server_gets_back_what_its_clients_sent(server, machine, tmp_
     shutil.rmtree(server.folder)
     shutil.copytree(tmp_path / "backup", server.folder)
     server.start()
-    for client in (desktop, laptop, desktop):  # the vote comes back before its unit does
+    assert "restored from a backup" in desktop.confirm(after.id).notes[0]
+    for client in (laptop, desktop):  # both votes came back before their unit did
         assert client.sync().ok
-    assert {unit.id: unit.confirmations for unit in machine("solo").query(["restore"])} == {before.id: 2, after.id: 2}
+    assert {unit.id: unit.confirmations for unit in machine("solo").query(["restore"])} == {before.id: 2, after.id: 3}
 
 
 def test_a_lost_membership_empties_its_space_and_a_removed_user_loses_all(server, machine, tmp_path):

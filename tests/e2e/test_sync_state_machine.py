@@ -186,7 +186,7 @@ def test_every_write_arrives_exactly_once(any_server, tmp_path, monkeypatch):
         world.settle()
         committed = world.committed()
         with suppress(AssertionError):  # nominations are listed once they are screened; what is missing shows below
-            wait_for(lambda: not committed - world.arrived(), seconds=150)
+            wait_for(lambda: not committed - world.arrived(), seconds=60)
         arrived = world.arrived()
         returned = Counter(" ".join(name.split()[:3]) for name in world.returned)
         lost, doubled = (committed | returned) - arrived, arrived - committed

@@ -132,12 +132,14 @@ class Writer:
 
     def _standing(self, key: str, row: Row, report: ServerReport) -> str:
         """Where an operation stands. A refusal is an error unless something of the write remains here."""
-        sql = "SELECT kind, unit_id, state, message FROM operations WHERE key = ?"
-        kind, unit_id, state, message = self.store.execute(sql, (key,)).fetchone() or ("", "", "", "")
+        sql = "SELECT kind, unit_id, state, message, replayed FROM operations WHERE key = ?"
+        kind, unit_id, state, message, replayed = self.store.execute(sql, (key,)).fetchone() or ("",) * 5
         url = report.url
         if state == "pending":
             why = report.why_pending
             return f"Stored locally only, for now. It waits in the outbox for {url}: {why}"
+        if state == "refused" and replayed and row.server:
+            return f"{url} was restored from a backup, and refused it ({message}). It goes again if the unit returns."
         if state == "refused":
             if row.server or kind == "nominate":
                 raise ConflictError(message)

@@ -75,7 +75,7 @@ CREATE TABLE operations (
     unit_id TEXT NOT NULL,
     body TEXT NOT NULL,
     state TEXT NOT NULL DEFAULT 'pending',  -- then 'applied' or 'refused'
-    replayed INTEGER NOT NULL DEFAULT 0,  -- it was applied once, before the server was restored
+    replayed INTEGER NOT NULL DEFAULT 0,  -- it was made before the server was restored
     message TEXT NOT NULL DEFAULT '',
     settled_at REAL NOT NULL DEFAULT 0
 );

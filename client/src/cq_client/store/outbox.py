@@ -101,10 +101,12 @@ def release(store: Store, server: Server) -> None:
     )
 
 
-def replay(store: Store, url: str, identity: str) -> None:
+def replay(store: Store, url: str, identity: str, *, restored: bool) -> None:
+    """Queue all applied operations again. After a restore, those never sent may rest on a lost unit just as well."""
     store.execute(
-        "UPDATE operations SET state = 'pending', replayed = 1 WHERE state = 'applied' AND server = ? AND identity = ?",
-        (url, identity),
+        "UPDATE operations SET state = 'pending', replayed = 1 WHERE server = ? AND identity = ? "
+        "AND (state = 'applied' OR state = 'pending' AND ?)",
+        (url, identity, restored),
     )
 
 

@@ -136,7 +136,7 @@ class Exchange:
             servers.drop_cache(store, url)
         if reply["identity"]:
             if reply["reset"] or reply["identity"] != state.identity:
-                outbox.replay(store, url, reply["identity"])
+                outbox.replay(store, url, reply["identity"], restored=reply["identity"] == state.identity)
             outbox.bind(store, self.server, reply["identity"])
         credential = servers.credential_of(self.server)
         who = {"identity": reply["identity"], "user": reply["user"], "home": reply["home"], "credential": credential}
