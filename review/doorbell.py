@@ -11,7 +11,7 @@ from celery import current_app
 logger = logging.getLogger(__name__)
 
 BACKLOG = 1000
-_APP = current_app._get_current_object()  # the proxy would give another thread another app
+_send_task = current_app.send_task  # bound now: the proxy would give another thread another app
 
 
 def ring(nomination_id: int) -> None:
@@ -31,6 +31,6 @@ def _send_each(rings: Queue[int]) -> None:
     while True:
         nomination_id = rings.get()
         try:
-            _APP.send_task("review.tasks.screen", [nomination_id], retry=False, ignore_result=True)
+            _send_task("review.tasks.screen", [nomination_id], retry=False, ignore_result=True)
         except Exception as error:
             logger.warning("The broker is unreachable (%s); the sweep will screen.", type(error).__name__)

@@ -5,6 +5,7 @@ from django.db import transaction
 from accounts.models import User
 from cq_client.core import limits
 from cq_client.core.errors import ConflictError, InvalidInputError
+from cq_client.core.types import Content
 from knowledge.evidence import counted_votes
 from knowledge.models import Alias, Outcome, Revision, Unit
 from knowledge.units import add_revision, lock_unit, publish, save_unit, tell
@@ -91,7 +92,7 @@ def _waiting_nomination(reviewer: User, source: Unit) -> Nomination | None:
 
 
 def _move_errors(reviewer: User, source: Unit, target: Unit) -> Revision | None:
-    content = target.revision.content
+    content: Content = target.revision.content
     errors = list(dict.fromkeys(content["errors"] + source.revision.content["errors"]))[: limits.ERRORS]
     if errors == content["errors"] or target.space.requires_signatures:  # the wider wording would be unsigned
         return None

@@ -1,0 +1,115 @@
+"""Votes, standing, and the cases that flags open."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.people import add_user
+from cq_client.core.errors import ConflictError, NotAllowedError
+from knowledge.models import Unit
+from review.reputation import set_standing
+from review.rulings import reinstate_flags, restore, rule
+from review.standing import has_standing
+from review.tasks import tidy
+from review.voting import confirm, flag
+from tests.support.cast import live_unit
+
+
+def now(unit):
+    return Unit.objects.get(pk=unit.pk)
+
+
+def flag_by(people, unit, reason="incorrect"):
+    for person in people:
+        flag(person, unit.uid, {"reason": reason, "detail": "unscreened words"})
+    return now(unit)
+
+
+def test_one_person_has_one_vote(unit, author, teammate):
+    for voter in (author, teammate, teammate):
+        confirm(voter, unit.uid)
+    assert now(unit).confidence == 0.6
+    assert flag_by([teammate, teammate], unit).confidence == 0.35
+
+
+def test_fifty_fresh_accounts_neither_lift_nor_sink(public_unit, commons, author, commons_reviewer, established):
+    rival = live_unit(author, commons, commons_reviewer, summary="Alembic ignores enum values")
+    for person in established:
+        confirm(person, public_unit.uid)
+    for number in range(50):
+        account = add_user(f"fresh{number}")
+        confirm(account, rival.uid)
+        attacked = flag_by([account], public_unit, "harmful")
+    assert (attacked.state, attacked.disputed, attacked.cases.count()) == ("live", False, 1)
+    assert attacked.confidence > now(rival).confidence
+
+
+def test_dismissed_flags_cannot_suspend_again(public_unit, author, commons_reviewer, established):
+    assert flag_by(established[:2], public_unit).state == "live"
+    assert public_unit.cases.get().is_open  # hooks no longer show it
+    assert flag_by(established[2:], public_unit).state == "suspended"
+    assert author.outcomes.get().reason.endswith("incorrect (3).")
+    case = public_unit.cases.get()
+    rule(commons_reviewer, case, keep=True)
+    assert (now(public_unit).state, now(public_unit).confidence) == ("live", 0.5)
+    with pytest.raises(ConflictError):
+        rule(commons_reviewer, case, keep=False)
+    for person in established:
+        confirm(person, public_unit.uid)
+    assert flag_by(established, public_unit, "stale").confidence == 0.5
+    assert flag_by(established, public_unit, "harmful").state == "live"
+    reinstate_flags(commons_reviewer, public_unit)
+    assert now(public_unit).state == "suspended"
+
+
+@pytest.mark.parametrize("harmful", [True, False])
+def test_only_a_removal_as_harmful_costs_standing(unit, acme, author, teammate, reviewer, harmful):
+    assert flag_by([teammate], unit, "harmful").disputed
+    rule(reviewer, unit.cases.get(), keep=False, harmful=harmful, reason="Drops the table.")
+    assert has_standing(author, acme) is not harmful
+    assert author.outcomes.get().reason.endswith("Drops the table.")
+    restore(reviewer, unit)
+    assert (now(unit).state, now(unit).disputed) == ("live", False)
+
+
+def test_votes_follow_standing(public_unit, commons, commons_reviewer, established):
+    flag_by(established, public_unit)
+    set_standing(commons_reviewer, commons, established[0], User.Standing.REVOKED)
+    assert (now(public_unit).state, now(public_unit).flag_count) == ("live", 2)
+    with pytest.raises(NotAllowedError):
+        set_standing(established[1], commons, established[0], User.Standing.GRANTED)
+    set_standing(commons_reviewer, commons, established[0], User.Standing.GRANTED)
+    assert now(public_unit).state == "suspended"
+
+
+def test_standing_is_earned_with_age_and_lost_by_false_alarms(commons, author, teammate, commons_reviewer):
+    own, others = (
+        [live_unit(person, commons, commons_reviewer, summary=f"Enum problem {n} of {person}") for n in range(3)]
+        for person in (author, teammate)
+    )
+    assert own[0].state == "live"
+    assert not any(flag_by([author], unit, "harmful").disputed for unit in others)
+    User.objects.update(date_joined=timezone.now() - timedelta(days=31))
+    tidy()
+    assert now(others[0]).disputed
+    for unit in others:
+        rule(commons_reviewer, unit.cases.get(), keep=True)
+    author.refresh_from_db()
+    assert not has_standing(author, commons)
+
+
+def test_stale_units_are_listed_once_and_kept(unit, teammate, reviewer):
+    tidy()
+    assert not unit.cases.exists()
+    flag_by([teammate], unit, "stale")
+    tidy()
+    tidy()
+    rule(reviewer, unit.cases.get(kind="stale"), keep=True)
+    tidy()
+    assert not unit.cases.filter(is_open=True).exists()
+    unit.cases.all().delete()
+    Unit.objects.update(last_confirmed=timezone.now() - timedelta(days=400))
+    tidy()
+    assert (unit.cases.get().is_open, now(unit).state) == (True, "live")

@@ -1,0 +1,54 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from django.core.management import call_command
+from django.urls import reverse
+
+from accounts.people import add_user
+from cq_client.core.errors import CqError
+from knowledge.models import Unit
+from review.decisions import reopen
+from tests.support.cast import fields
+
+SAMPLE = Path(__file__).parents[2] / "data/upstream/upstream-server.db"
+
+
+@pytest.fixture
+def upstream(tmp_path):
+    return shutil.copy(SAMPLE, tmp_path)
+
+
+def test_an_upstream_database_keeps_its_decisions_and_imports_once(upstream, acme, reviewer):
+    call_command("import", upstream, "--org", "acme")
+    states = dict(acme.units.values_list("uid", "state"))
+    assert set(states.values()) == {"live", "pending", "rejected"}
+    call_command("import", upstream, "--org", "acme")
+    assert dict(acme.units.values_list("uid", "state")) == states
+    rejected = acme.nominations.filter(state="rejected").first()
+    reopen(reviewer, rejected)
+    assert rejected.state == "screening"
+
+
+def test_a_teams_approval_is_none_for_the_commons(upstream, commons):
+    call_command("import", upstream, "--commons")
+    assert set(commons.units.values_list("state", flat=True)) == {"pending", "rejected"}
+
+
+def test_a_bad_line_stores_nothing(tmp_path, acme):
+    file = tmp_path / "units.jsonl"
+    file.write_text(f"{json.dumps(fields())}\n{json.dumps(fields(''))}\n")
+    with pytest.raises(CqError, match="line 2"):
+        call_command("import", str(file), "--org", "acme", "--approve")
+    assert not Unit.objects.exists()
+
+
+def test_an_admin_attaches_an_imported_author_to_a_member(client, upstream, acme, author, outsider):
+    call_command("import", upstream, "--org", "acme")
+    name = acme.units.exclude(imported_author="").first().imported_author
+    count = acme.units.filter(imported_author=name).count()
+    client.force_login(add_user("boss", "acme", "admin"))
+    for member in (outsider, author):
+        client.post(reverse("admin:settings", args=[acme.key]), {"imported_name": name, "member": member.username})
+    assert (outsider.units.count(), author.units.count()) == (0, count)
