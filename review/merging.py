@@ -1,6 +1,7 @@
 """Making one unit of two near-duplicates."""
 
 from django.db import transaction
+from django.db.models import Q
 
 from accounts.models import User
 from cq_client.core import limits
@@ -14,7 +15,7 @@ from review.added_errors import rebase_added_errors
 from review.cases import close_cases
 from review.decisions import requeue, require_approvable, roll_back
 from review.flags import weigh_flags
-from review.models import Case, Merge, Nomination
+from review.models import Case, Merge, Nomination, Recall
 from review.roles import lock_to_review
 from review.upkeep import take_out
 
@@ -57,8 +58,11 @@ def unmerge(reviewer: User, source: Unit) -> None:
     record, target = Merge.objects.get(source=source), lock_unit(source.successor)
     if target.state == Unit.State.MERGED:
         raise ConflictError(f"{target} has been merged since. Reverse that first.")
-    if source.space.is_commons and source.author and source.author.banned_at:
-        raise ConflictError(f"The contributor of {source} is banned.")
+    fingerprint = (source.revision.signature or {}).get("fingerprint", "")
+    if Recall.objects.filter(
+        Q(contributor=source.author, space=source.space) | Q(key__fingerprint=fingerprint)
+    ).exists():
+        raise ConflictError(f"{source} comes from a contributor or a key that was recalled.")
     for vote_id, revision_id in record.votes.items():
         target.votes.filter(pk=vote_id).update(unit=source, revision=revision_id)
     target.aliases.filter(old_id__in=[source.uid, *record.old_ids]).delete()

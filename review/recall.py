@@ -122,7 +122,7 @@ def _recall(actor: User, recall: Recall, tainted: QuerySet[Revision]) -> Recall:
             if first:
                 audit.record("rolled back", actor, unit.revision)
         after = {"state": unit.state, "current_id": unit.current_id}
-        if after != before:
+        if first or after != before:
             recall.units.append({"unit": unit.pk, "before": before, "after": after, "published": published})
     return recall
 

@@ -12,9 +12,10 @@ from knowledge.votes import cast_vote
 from review import audit
 from review.added_errors import rebase_added_errors
 from review.cases import close_cases, open_case
-from review.decisions import clean_reason, roll_back
+from review.decisions import clean_reason, requeue, roll_back
 from review.flags import weigh_flags
 from review.models import Case, Decision, Dismissal, Nomination
+from review.nominations import open_nomination
 from review.reputation import change_standing, refresh_votes
 from review.roles import lock_to_review, require_impartial
 from review.standing import has_standing
@@ -61,12 +62,13 @@ def remove(reviewer: User, unit: Unit, reason: str = "", *, harmful: bool = Fals
 
 @transaction.atomic
 def restore(reviewer: User, unit: Unit) -> None:
-    """Serve a removed or superseded unit again, and dismiss the flags that stood against it."""
+    """Serve a removed or superseded unit again, and dismiss the flags that stood against it. An unapproved one waits again."""
     unit = lock_to_review(reviewer, unit)
     if unit.state not in (Unit.State.REMOVED, Unit.State.SUPERSEDED):
         raise ConflictError(f"{unit} is {unit.state}, so there is no removal to reverse.")
     if unit.revision.published_at is None:
-        raise ConflictError(f"This wording of {unit} has no approval. Undo its recall, or reopen its nomination.")
+        _back_to_the_queue(reviewer, unit)
+        return
     require_impartial(reviewer, unit.space, unit.author_id)
     unit.state, unit.successor = Unit.State.LIVE, None
     tell(unit.author_id, unit, Outcome.Fate.APPROVED, "Restored by a reviewer.")
@@ -88,6 +90,13 @@ def reinstate_flags(reviewer: User, unit: Unit) -> None:
     audit.record("flags reinstated", reviewer, unit.revision)
     weigh_flags(unit)
     _refresh_flaggers(unit)
+
+
+def _back_to_the_queue(reviewer: User, unit: Unit) -> None:
+    nomination = unit.nominations.filter(revision=unit.revision).last()
+    unit.state = Unit.State.PENDING
+    requeue(nomination or open_nomination(unit.revision, unit.author), unit)
+    audit.record("reopened", reviewer, unit.revision)
 
 
 def _dismiss_flags(reviewer: User, unit: Unit, action: str = "flags dismissed") -> None:

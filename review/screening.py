@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from cq_client.core.units import repeat_key
@@ -79,12 +79,13 @@ def _passes_by_itself(nomination: Nomination, unit: Unit) -> bool:
     author, space = nomination.nominator, unit.space
     if space.policy != Space.Policy.AUTO or author is None or not has_standing(author, space):
         return False
+    same_text = space.units.filter(repeat_key=repeat_key(nomination.revision.content))
     refused = (Unit.State.REJECTED, Unit.State.REMOVED, Unit.State.SUSPENDED)
     return not (
         (nomination.added_error and space.is_commons)
         or unit.state == Unit.State.SUSPENDED
         or nomination.decisions.exists()
-        or unit.cases.filter(is_open=True, kind=Case.Kind.FLAGS).exists()
+        or Case.objects.filter(Q(unit=unit) | Q(unit__in=same_text), is_open=True, kind=Case.Kind.FLAGS).exists()
         or Decision.objects.filter(nomination__unit=unit, approved=False, by_person=True).exists()
-        or space.units.filter(repeat_key=repeat_key(nomination.revision.content), state__in=refused).exists()
+        or same_text.filter(state__in=refused).exists()
     )

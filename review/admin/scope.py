@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -62,6 +63,8 @@ def scoped(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         if not all(str(part).isprintable() for part in (key, *arguments.values())):
             raise Http404
         space = get_object_or_404(Space.objects.reviewed_by(request.user), key=key)
+        if space.is_commons and request.user.banned_at:
+            raise PermissionDenied("This account is banned from the commons.")
         try:
             return view(Visit(request, request.user, space), **arguments)
         except CqError as error:

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from accounts.people import add_user
 from review.admin.marking import marked_fields
+from review.models import Desk
 from review.proposals import nominate, propose
 from review.screening import screen_due
 from review.upkeep import revise
@@ -110,3 +111,37 @@ def test_findings_are_marked_and_nothing_is_invisible(hidden):
     findings = [{"field": "summary", "start": 0, "end": 2}, {"field": "summary", "start": 1, "end": 3}]
     ((_, _, [html]),) = marked_fields({"summary": f"<b>é{hidden}"}, findings)
     assert html == f'<mark>&lt;</mark><mark>b</mark><mark>&gt;</mark>é<span class="unseen">U+{ord(hidden):04X}</span>'
+
+
+def test_each_button_on_a_units_page(client, unit, acme, author, teammate, reviewer):
+    twin = live_unit(author, acme, reviewer, summary="Enum changes are missed by Alembic")
+    flag(teammate, unit.uid, {"reason": "harmful"})
+    client.force_login(add_user("boss", "acme", "admin"))
+    for form, state in (
+        ({"case": unit.cases.get().pk, "action": "keep"}, "live"),
+        ({"action": "reinstate"}, "live"),
+        ({"action": "remove"}, "removed"),
+        ({"action": "restore"}, "live"),
+        ({"merge_into": twin.uid}, "merged"),
+        ({"action": "unmerge"}, "live"),
+        ({"action": "purge", "confirmation": unit.uid}, "purged"),
+    ):
+        assert "notice error" not in client.post(url("unit", acme, unit.uid), form, follow=True).text
+        unit.refresh_from_db()
+        assert unit.state == state
+    assert {client.get(address).status_code for address in pages(acme, unit.nominations.get(), author)} == {200}
+
+
+def test_an_operator_sets_the_commons_rules_and_bans(client, public_unit, commons, author, commons_reviewer, operator):
+    rules = {"policy": "auto", "flags_to_suspend": 2, "audit_percent": 50}
+    client.force_login(commons_reviewer)
+    assert client.post(url("settings", commons), rules).status_code == 403
+    client.force_login(operator)
+    client.post(url("settings", commons), rules)
+    commons.refresh_from_db()
+    assert (commons.policy, Desk.of(commons).flags_to_suspend) == ("auto", 2)
+    assert public_unit.uid in client.get(url("person", commons, author.pk)).text
+    client.post(url("person", commons, author.pk), {"action": "ban"})
+    assert commons.units.get().state == "removed"
+    client.post(url("person", commons, author.pk), {"undo": author.recalls.get().pk})
+    assert commons.units.get().state == "live"

@@ -16,10 +16,10 @@ from review import doorbell, guardrails, screening
 from review.decisions import FindingsError, decide, edit_and_approve, reopen
 from review.models import AuditEntry, Desk, Nomination
 from review.proposals import nominate, propose
-from review.rulings import remove, rule
+from review.rulings import remove, restore, rule
 from review.screening import screen_due
 from review.standing import has_standing
-from review.upkeep import revise
+from review.upkeep import revise, withdraw
 from review.voting import confirm, flag
 from tests.support.cast import approve, fields, live_unit
 
@@ -153,6 +153,20 @@ def test_auto_holds_findings_and_a_failed_audit_costs_standing(auto, author, rev
     assert unit.state == "rejected"
     assert not has_standing(author, auto)
     assert screened(author, auto, summary="Alembic misses renamed enum types").state == "pending"
+
+
+def test_auto_does_not_pass_a_flagged_unit_under_a_new_id(auto, author, teammate):
+    unit = screened(author, auto)
+    flag(teammate, unit.uid, {"reason": "harmful"})
+    withdraw(author, unit.uid)
+    assert screened(author, auto).state == "pending"
+
+
+def test_restoring_never_publishes_what_had_no_approval(acme, reviewer):
+    unit = screened(reviewer, acme)
+    Unit.objects.update(state="removed")
+    restore(reviewer, unit)
+    assert (Unit.objects.get().state, unit.nominations.get().state) == ("pending", "waiting")
 
 
 def test_a_passed_audit_counts_as_a_persons_approval(auto, author, reviewer):
