@@ -62,7 +62,7 @@ def remove(reviewer: User, unit: Unit, reason: str = "", *, harmful: bool = Fals
 
 @transaction.atomic
 def restore(reviewer: User, unit: Unit) -> None:
-    """Serve a removed or superseded unit again, and dismiss the flags that stood against it. An unapproved one waits again."""
+    """Serve a removed or superseded unit again, with its flags dismissed. An unapproved one waits again."""
     unit = lock_to_review(reviewer, unit)
     if unit.state not in (Unit.State.REMOVED, Unit.State.SUPERSEDED):
         raise ConflictError(f"{unit} is {unit.state}, so there is no removal to reverse.")
