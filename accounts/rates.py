@@ -62,6 +62,11 @@ def spend(action: str, subject: User | str, amount: int = 1) -> None:
         transaction.on_commit(lambda: RateWindow.objects.filter(ends_at__lte=now).delete(), robust=True)
 
 
+def spend_both(action: str, user: User, request: HttpRequest) -> None:
+    spend(action, user)
+    spend(action, client_address(request))
+
+
 def client_address(request: HttpRequest) -> str:
     """`cq_site.asgi` has already put a trusted proxy's X-Forwarded-For in the peer's place."""
     return network_of(request.META.get("REMOTE_ADDR", ""))

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST
 from accounts import logins
 from accounts.forms import SpaceForm
 from accounts.models import User
-from accounts.rates import client_address, spend
+from accounts.rates import client_address, spend, spend_both
 from accounts.views.common import View, member_page
 from cq_client.core.errors import RateLimitedError
 
@@ -74,8 +74,7 @@ def revoke(request: HttpRequest) -> Mapping[str, object]:
 def approval(request: HttpRequest, user: User) -> HttpResponse:
     if not (code := request.GET.get("code")):
         return render(request, "accounts/device.html")
-    spend("device", user)
-    spend("device", client_address(request))
+    spend_both("device", user, request)
     if not (waiting := logins.find_request(code)):
         return render(request, "accounts/device.html", {"unknown": True}, status=404)
     form = SpaceForm(user, request.POST or None)

@@ -9,7 +9,7 @@ from accounts import signing
 from accounts.forms import KeyForm, SigningKeyForm
 from accounts.keys import issue_key
 from accounts.models import User
-from accounts.rates import spend
+from accounts.rates import spend_both
 from accounts.views.common import errors_on, member_page, posted
 
 
@@ -18,13 +18,13 @@ def keys(request: HttpRequest, user: User) -> HttpResponse:
     key_form, signing_form = KeyForm(user, posted(request, "key")), SigningKeyForm(posted(request, "signing"))
     new_key = ""
     if key_form.is_valid():
-        spend("create", user)
+        spend_both("create", user, request)
         with errors_on(key_form):
             options = dict(key_form.cleaned_data)
             new_key = issue_key(user, options.pop("space"), **options)
             key_form = KeyForm(user, None)
     if signing_form.is_valid():
-        spend("create", user)
+        spend_both("create", user, request)
         with errors_on(signing_form):
             registered = signing.register_signing_key(user, signing_form.cleaned_data["proof"])
             messages.success(request, f"The signing key {registered} is registered.")

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from accounts import organizations, providers
 from accounts.forms import AdmissionForm, InvitationForm, OrganizationForm, RoleForm
 from accounts.models import Membership, Role, User
-from accounts.rates import client_address, spend
+from accounts.rates import client_address, spend, spend_both
 from accounts.views.common import errors_on, member_page, posted, public_page, signed_in
 from cq_client.core.errors import NotAllowedError
 
@@ -20,7 +20,7 @@ MEMBERS_PER_PAGE = 100
 def overview(request: HttpRequest, user: User) -> HttpResponse:
     form = OrganizationForm(request.POST or None)
     if form.is_valid():
-        spend("create", user)
+        spend_both("create", user, request)
         with errors_on(form):
             return redirect("organization", organizations.create_organization(user, **form.cleaned_data).slug)
     context = {
@@ -37,10 +37,10 @@ def detail(request: HttpRequest, user: User, slug: str) -> HttpResponse:
     admission_form = AdmissionForm(posted(request, "admission"))
     new_link = ""
     if invitation_form.is_valid():
-        spend("create", user)
+        spend_both("create", user, request)
         new_link = organizations.invite(own, **invitation_form.cleaned_data)
     if admission_form.is_valid():
-        spend("create", user)
+        spend_both("create", user, request)
         with errors_on(admission_form):
             organizations.add_admission(own, **admission_form.cleaned_data)
             return redirect("organization", slug)

@@ -80,6 +80,7 @@ def _page(request: HttpRequest, problem: str = "") -> HttpResponse:
 
 def _enter(request: HttpRequest, user: User, target: str) -> HttpResponse:
     spend("signin", user)
+    request.session.clear_expired()
     login(request, user, "django.contrib.auth.backends.ModelBackend")
     request.session.set_expiry(timedelta(days=min(SESSION_DAYS, settings.SIGNIN_DAYS)))  # use does not prolong it
     response = redirect(_local(target))

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 
 from accounts import providers
 from accounts.models import User
-from accounts.rates import spend
+from accounts.rates import spend_both
 from accounts.views.common import member_page
 from cq_client.core.errors import CqError
 from cq_site.account_pages.deletion import delete_account
@@ -23,7 +23,7 @@ def account(request: HttpRequest, user: User) -> HttpResponse:
 
 @member_page("POST")
 def export(request: HttpRequest, user: User) -> FileResponse:
-    spend("export", user)
+    spend_both("export", user, request)
     file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
     write_export(user, file)
     file.seek(0)

@@ -171,8 +171,8 @@ ADMIN_VIEWS = [
     get("/admin/jsi18n/", STAFF),
     get("/admin/accounts/", OPERATOR),
     get("/admin/anything/else", NOBODY),
-    get("/admin/password_change/", NOBODY),
-    get("/admin/password_change/done/", NOBODY),
+    get("/admin/password_change/", STAFF),  # Django's own; it needs an old password, and nobody has one
+    get("/admin/password_change/done/", STAFF),
     get("/admin/r/{unit_type}/{unit_row}/", NOBODY),
     get("/admin/autocomplete/?app_label=accounts&model_name=membership&field_name=user", OPERATOR),
     get("/admin/autocomplete/?app_label=review&model_name=nomination&field_name=unit", NOBODY),

@@ -44,6 +44,10 @@ ROLES = {
 # Each private unit holds one of these words, and only these callers may ever be sent it.
 SECRETS = {"teamword": MEMBERS | AGENTS, "pendingword": MEMBER | REVIEWERS, "diaryword": MEMBER}
 BOOKKEEPING = re.compile(r'accounts_ratewindow|django_session|"accounts_apikey" SET "last_used_at"')
+# Ids, CSRF tokens, times, cursors, and the request's own path.
+INCIDENTAL = re.compile(
+    r"ku_[0-9a-f]{32}|\w{64}|[\d-]*T?\d\d:[\d:.]+|\w+\s(second|minute)s?\sago|\bnow\b|\d+\.\d+\.[0-9a-f]{16}|next=\S+"
+)
 
 
 class World:
@@ -185,9 +189,8 @@ def test_nothing_of_acme_shows_through_counts_hints_or_errors(world, caller):
     """The replies stay the same when acme gains units, and when its ids are replaced by ones that do not exist."""
 
     def replies(**names):
-        changing = r"ku_[0-9a-f]{32}|\w{64}|\d{4}-\d\d-\d\dT[\d:.]+Z|\d+\.\d+\.[0-9a-f]{16}|\d+\sseconds?\sago|\bnow\b"
         rows = [row for row in ROWS if not row.path.startswith(("/oauth/", "/keys/", "/account/export", "/downloads/"))]
-        return [(row.path, re.sub(changing, "", world.attempt(caller, row, **names)[1])) for row in rows]
+        return [(row.path, INCIDENTAL.sub("", world.attempt(caller, row, **names)[1])) for row in rows]
 
     before = replies()
     live_unit(world.users["member"], world.acme, world.users["reviewer"], **TWIN)
