@@ -4,10 +4,13 @@ import base64
 import re
 import secrets
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
+from django.db import OperationalError, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -89,7 +92,8 @@ def authenticate(token: str) -> Caller:
     if (token_expiry is not None and token_expiry <= time.time()) or (user.vouched_until and user.vouched_until <= now):
         raise InvalidKeyError(f"This {what} has expired until you sign in again at {settings.BASE_URL}/signin/")
     if key.last_used_at is None or now - key.last_used_at > _LAST_USED_PRECISION:
-        ApiKey.objects.filter(pk=key.pk).update(last_used_at=now)
+        with suppress(OperationalError), _without_waiting():  # a full disk or a long import must not stop reads
+            ApiKey.objects.filter(pk=key.pk).update(last_used_at=now)
     return Caller(user, key.organization_id, key.read_only)
 
 
@@ -101,3 +105,17 @@ def bearer_caller(authorization: str) -> Caller:
 @prepared
 def _keys_named(public_id: str) -> QuerySet[ApiKey]:
     return ApiKey.objects.select_related("user").filter(public_id=public_id)
+
+
+@contextmanager
+def _without_waiting() -> Iterator[None]:
+    """SQLite has one writer at a time."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    (patience,) = connection.connection.execute("PRAGMA busy_timeout").fetchone()
+    connection.connection.execute("PRAGMA busy_timeout = 0")
+    try:
+        yield
+    finally:
+        connection.connection.execute(f"PRAGMA busy_timeout = {patience}")

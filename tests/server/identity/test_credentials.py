@@ -2,10 +2,12 @@
 
 import io
 import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
 from django.core.management import call_command
+from django.db import connection, transaction
 from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,7 +16,7 @@ from accounts import logins
 from accounts.keys import InvalidKeyError, authenticate, issue_key
 from accounts.links import issue_link
 from accounts.models import ApiKey, DeviceRequest, User
-from accounts.people import deactivate, reactivate
+from accounts.people import add_user, deactivate, reactivate
 from cq_client.core.errors import InvalidInputError
 
 DEVICE_GRANT = "urn:ietf:params:oauth:grant-type:device_code"
@@ -55,6 +57,20 @@ def test_a_key_is_stored_hashed_with_its_options(author, django_assert_num_queri
     assert token.split(".")[-1] not in str(vars(key))
     with django_assert_num_queries(1):
         authenticate(token)
+
+
+def test_a_key_works_while_another_connection_writes(transactional_db):
+    key = issue_key(add_user("author"), None, name="CI")
+
+    def from_elsewhere():
+        try:
+            return authenticate(key).user.username
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as pool, transaction.atomic():
+        add_user("importer")
+        assert pool.submit(from_elsewhere).result(20) == "author"
 
 
 @pytest.mark.parametrize("options", [{"days": 0}, {"days": 366}, {"name": " "}, {"name": "x" * 65}, {"name": "a\0"}])
