@@ -9,7 +9,7 @@ from benchmarks.faults_stack import Deployment
 _TEAM_UNITS = """knowledge_unit u JOIN knowledge_revision r ON r.id = u.current_id
     WHERE u.space_id = (SELECT id FROM knowledge_space WHERE key = 'org:team')"""
 _PASSED = """SELECT 1 FROM review_nomination n
-    WHERE n.revision_id = r.id AND n.state = 'approved' AND n.attempts > 0 AND n.findings = '[]'"""
+    WHERE n.revision_id = r.id AND n.state = 'approved' AND n.screened AND n.findings = '[]'"""
 
 
 def count(deployment: Deployment, rows: str) -> int:

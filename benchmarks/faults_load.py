@@ -53,6 +53,7 @@ class Agent(threading.Thread):
         self.votes: Counter[str] = Counter()  # by unit id
         self.errors: list[str] = []
         self._client.sync()
+        self._user = self._client.query(unit_id=own_unit)[0].created_by
 
     def run(self) -> None:
         steps: dict[Callable[[], None], int] = {
@@ -83,7 +84,9 @@ class Agent(threading.Thread):
         found = self._request(
             "query", "/knowledge/search", {"domains": corpus.DOMAINS.draw(self._rng, 2), "text": text}
         )
-        self._seen = [unit["id"] for unit in found.get("data", [])] or self._seen
+        # An author's confirmation adds nothing in a shared space, so the client does not send it.
+        others = [unit["id"] for unit in found.get("data", []) if unit["created_by"] != self._user]
+        self._seen = others or self._seen
 
     def _propose_by_http(self) -> None:
         fields = proposal(self._rng, hazardous=self._rng.random() < 0.2)

@@ -106,15 +106,14 @@ def _queues() -> Iterator[Metric]:
 
 
 def _verdicts() -> Metric:
-    screened = Nomination.objects.filter(attempts__gt=0).exclude(state=Nomination.State.SCREENING)
-    found = screened.aggregate(
-        screened=Count("pk"),
+    found = Nomination.objects.filter(screened=True).aggregate(
+        total=Count("pk"),
         passed=Count("pk", filter=Q(findings=[])),
         # SQLite has no JSON containment. A quote inside a string is escaped, so only the key can match.
         blocked=Count("pk", filter=Q(findings__icontains='"blocks": true')),
     )
     verdicts = GaugeMetricFamily("cq_guardrail_verdicts", "Screened nominations on record.", labels=["verdict"])
     verdicts.add_metric(["pass"], found["passed"])
-    verdicts.add_metric(["hold"], found["screened"] - found["passed"] - found["blocked"])
+    verdicts.add_metric(["hold"], found["total"] - found["passed"] - found["blocked"])
     verdicts.add_metric(["block"], found["blocked"])
     return verdicts
