@@ -11,12 +11,12 @@ x-server: &server
   env_file: [{path: .env, required: false}]
   environment:
     CQ_BASE_URL: ${CQ_BASE_URL:-http://localhost:8000}
-    CQ_SECRET_KEY: ${CQ_SECRET_KEY:?set it in .env, as docs/operating.md shows}
+    CQ_SECRET_KEY: ${CQ_SECRET_KEY:?set it in .env}
     CQ_LOG_LEVEL: ${CQ_LOG_LEVEL:-info}
     # A proxy on the host arrives from this network's gateway.
     CQ_TRUSTED_PROXIES: ${CQ_TRUSTED_PROXIES:-172.30.71.0/24}
-    DATABASE_URL: postgres://cq:${POSTGRES_PASSWORD}@postgres/cq
-    REDIS_URL: redis://:${REDIS_PASSWORD}@redis/0
+    DATABASE_URL: postgres://cq:${POSTGRES_PASSWORD:?set it in .env}@postgres/cq
+    REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis/0
   depends_on:
     postgres: {condition: service_healthy}
     redis: {condition: service_started}
@@ -46,7 +46,7 @@ services:
     command: [postgres, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]
     environment:
       POSTGRES_USER: cq
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env, as docs/operating.md shows}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
     volumes: ["postgres:/var/lib/postgresql/data"]
     healthcheck:
       test: [CMD, pg_isready, --host, 127.0.0.1, --username, cq]
@@ -58,7 +58,7 @@ services:
     image: redis:7-bookworm
     restart: unless-stopped
     # It only wakes the workers, so it keeps nothing.
-    command: [redis-server, --save, "", --requirepass, "${REDIS_PASSWORD:?set it in .env, as docs/operating.md shows}"]
+    command: [redis-server, --save, "", --requirepass, "${REDIS_PASSWORD:?set it in .env}"]
     logging: *logging
 
 networks:

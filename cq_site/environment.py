@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import platformdirs
-from pydantic import AfterValidator, AnyHttpUrl, AnyUrl, Field, UrlConstraints, ValidationError
+from pydantic import AfterValidator, AnyHttpUrl, AnyUrl, Field, RedisDsn, UrlConstraints, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 _SET_TOGETHER = (
@@ -20,11 +20,23 @@ def _networks(listed: str) -> str:
     return ",".join(str(ip_network(network.strip())) for network in listed.split(","))
 
 
+def _origin_only(url: AnyHttpUrl) -> AnyHttpUrl:
+    if url.path != "/" or url.query or url.fragment or url.username:
+        raise ValueError("must be a scheme and a host alone, such as https://cq.example.com")
+    return url
+
+
+def _numbered_database(url: RedisDsn) -> RedisDsn:
+    if not (url.path or "/0")[1:].isdecimal():
+        raise ValueError("must end in a database number, such as redis://HOST:6379/0")
+    return url
+
+
 class Environment(BaseSettings):
     model_config = SettingsConfigDict(env_ignore_empty=True)
 
     cq_data_dir: Path = platformdirs.user_data_path("cq-server", appauthor=False)
-    cq_base_url: AnyHttpUrl | None = None
+    cq_base_url: Annotated[AnyHttpUrl, AfterValidator(_origin_only)] | None = None
     cq_secret_key: str | None = Field(None, min_length=32)
     cq_open_commons: bool = False
     cq_trusted_proxies: Annotated[str, AfterValidator(_networks)] = "127.0.0.1,::1"
@@ -48,7 +60,7 @@ class Environment(BaseSettings):
     cq_log_level: Literal["info", "warning", "error"] = "warning"
     cq_metrics_token: Annotated[str, Field(min_length=16)] | None = None
     database_url: str | None = Field(None, pattern=r"^postgres(ql)?://")
-    redis_url: Annotated[AnyUrl, UrlConstraints(allowed_schemes=["redis", "rediss"])] | None = None
+    redis_url: Annotated[RedisDsn, AfterValidator(_numbered_database)] | None = None
 
 
 def read_environment() -> Environment:

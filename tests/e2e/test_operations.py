@@ -17,7 +17,9 @@ TOKEN = "a-token-for-the-metrics"
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("operations") / "server", CQ_METRICS_TOKEN=TOKEN, CQ_LOG_LEVEL="info") as server:
+    with Server(
+        tmp_path_factory.mktemp("operations") / "server", CQ_METRICS_TOKEN=TOKEN, CQ_LOG_LEVEL="info"
+    ) as server:
         server.key = server.add_user("alice", "acme")
         yield server
 

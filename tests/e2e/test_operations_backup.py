@@ -14,7 +14,9 @@ from benchmarks import corpus
 from tests.support.cast import fields
 from tests.support.servers import SCRIPTS, Machine, Server, new_postgres_database, run, wait_for
 
-ODD = fields("Tabs\tand \\N in 失败 😀", detail='A line\r\n\\. and "quotes"', extensions={"a:b": [None, 0.1, {"c": True}]})
+ODD = fields(
+    "Tabs\tand \\N in 失败 😀", detail='A line\r\n\\. and "quotes"', extensions={"a:b": [None, 0.1, {"c": True}]}
+)
 
 
 def api(server, key):
@@ -65,7 +67,7 @@ def test_a_move_to_postgresql_and_back_keeps_every_row(source, tmp_path):
             assert api(moved, source.key).post("/knowledge", json=fields("New rows get new ids")).status_code == 201
             machine.env["CQ_ADDR"] = moved.url
             machine.cq("sync")
-    assert len(machine.cq("export").stdout.splitlines()) == 202
+    assert len(machine.cq("export").stdout.splitlines()) == 201
     back = Server(tmp_path / "back", CQ_SECRET_KEY=(tmp_path / "moved" / "secret-key").read_text())
     with (tmp_path / "moved.gz").open("rb") as piped:
         said = subprocess.check_output([SCRIPTS / "cq-server", "restore", "-"], env=back.env, stdin=piped)

@@ -12,14 +12,18 @@ PRIVATE = "what-the-agent-typed"
 
 
 def logged(name, message, *arguments, error=None):
-    record = logging.LogRecord(name, logging.ERROR, "source.py", 7, message, arguments, error and (type(error), error, None))
+    record = logging.LogRecord(
+        name, logging.ERROR, "source.py", 7, message, arguments, error and (type(error), error, None)
+    )
     line = JsonFormatter().format(record)
     assert "\n" not in line
     assert PRIVATE not in line
     return json.loads(line)
 
 
-@pytest.mark.parametrize("name", ["django.request", "celery.app.trace", "mcp.server", "httpx2", "py.warnings", "reviewer"])
+@pytest.mark.parametrize(
+    "name", ["django.request", "celery.app.trace", "mcp.server", "httpx2", "py.warnings", "reviewer"]
+)
 def test_a_library_is_logged_by_its_place_alone(name):
     for entry in (logged(name, f"failed: {PRIVATE}"), logged(name, "failed: %s", PRIVATE)):
         assert entry["where"].startswith("source.py:7")
