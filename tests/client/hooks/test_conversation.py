@@ -19,6 +19,7 @@ FAILURE = Run("npm run build", OPENSSL, 1)
 PASS = Run("npm run build", "built")
 UNKNOWN = Run("python app.py", "ModuleNotFoundError: No module named 'yaml'", 1)
 STRUGGLE = [UNKNOWN, Run("pip install yml"), UNKNOWN, Run("pip install pyyaml")]
+SED = "sed: -e expression #1, char 9: unterminated address regex"
 SOLVED = Run("python app.py", "ok")
 
 
@@ -41,9 +42,32 @@ def test_a_failure_behind_a_pipe_gets_its_tip(tell, unit_id):
     assert unit_id in tell(Run("npm run build 2>&1 | tail", OPENSSL))
 
 
-def test_an_error_that_is_only_displayed_gets_no_tip(tell, unit_id):
-    assert tell(Run("grep -r envelope docs", OPENSSL)) == ""
+@pytest.mark.parametrize(
+    "run",
+    [
+        Run("grep -r envelope docs", OPENSSL),
+        Run("cd docs && grep -rh 'a|b' . | head", OPENSSL),
+        Run("git ls-files | xargs cat", OPENSSL),
+        Run("for f in *.md; do cat $f; done", OPENSSL),
+        Run("pwd && git status --short && tail notes", OPENSSL),
+        Run("git log --format=%B", f"fatal: {OPENSSL}"),
+        Run("diff a b", OPENSSL, 1),
+        Run("git commit -F message", f"[main 1ec6c50] Fix {OPENSSL}\n 1 file changed, 2 insertions(+)"),
+        Run("gh issue view 1", f"I get\n```\n{OPENSSL}\n```\non Node 20."),
+        Run("npm test | tail", f"{OPENSSL}\n  ✔ reports old hashes\n\n  1 passing (2ms)"),
+        Run("prove", f"{OPENSSL}\nAll tests successful.\nResult: PASS"),
+    ],
+    ids=lambda run: run.command,
+)
+def test_an_error_that_is_only_quoted_gets_no_tip(tell, unit_id, run):
+    assert tell(run) == ""
     assert unit_id in tell(Run("docker logs web", OPENSSL))
+
+
+@pytest.mark.parametrize("run", [Run("sed /x file", SED, 1), Run("sed /x file | head", SED)])
+def test_a_command_that_shows_text_gets_a_tip_for_its_own_failure(tell, run):
+    unit = Client().propose(summary="sed and slashes", detail="d", action="Close it", domains=["sed"], error=SED)
+    assert unit.id in tell(run)
 
 
 def test_codexs_exit_code_comes_from_its_transcript(tell, project, tmp_path):

@@ -19,8 +19,8 @@ STYLES = ("exec_command", "shell", "shell_command", "polled", "both", "item")
 
 
 def mine(records):
-    data = "".join(json.dumps(record) + "\n" for record in records).encode()
-    return [candidate_of(solved) for solved in solved_failures(read_steps(io.BytesIO(data)))]
+    data = "".join(json.dumps(record) + "\n" for record in records)
+    return [candidate_of(solved) for solved in solved_failures(read_steps(io.StringIO(data)))]
 
 
 @pytest.mark.parametrize("host", [claude, pi, *(partial(codex, style=style) for style in STYLES)])
@@ -94,6 +94,10 @@ def test_an_equivalent_command_counts_as_the_pass(failed, passed):
         ("python - <<EOF\nimport a\nEOF", "python - <<EOF\nimport b\nEOF"),
         ("cd web && npm test", "cd api && npm test"),
         ("git push", "git status"),
+        ("pip install psycopg2", "conda install libpq"),
+        ("gcc a.c", "clang b.c"),
+        ("gcc a.c", "clang -c a.c"),
+        ("python a.py", "black a.py"),
         ("npm run build && npm test", "npm run build"),
     ],
 )
@@ -115,6 +119,11 @@ def test_another_commands_pass_solves_nothing(failed, passed):
         ("cmake ..", "cmake .. -DOPENSSL_ROOT_DIR=/opt/ssl"),
         ("sed -i s/a/b/ x.txt", "sed -i.bak s/a/b/ x.txt"),
         ("sed -i s/a/b/ x.txt", "sed -i '' s/a/b/ x.txt"),
+        ("wget https://files.example/a.tgz", "curl -L -o a.tgz https://files.example/a.tgz"),
+        ("pip install gdal", "conda install -c conda-forge gdal"),
+        ("npx ts-node src/a.ts", "npx tsx src/a.ts"),
+        ("docker build .", "podman build ."),
+        ("gcc a.cpp -o a", "g++ a.cpp -o a"),
         ("git push", "git push --set-upstream origin topic"),
     ],
 )

@@ -95,6 +95,7 @@ def test_what_the_store_knows_is_left_out(reflect, tmp_path):
         lambda data: data + b'{"type": "user", "mess',
         lambda data: b"\xef\xbb\xbf" + data.partition(b"\n")[2],
         lambda data: data.replace(b"\n", b"\r\n\r\n"),
+        lambda data: data.replace(b"\n", b"\r"),
         lambda data: b"\xff garbage\n[1]\n" + b"[" * 100_000 + b"\n" + data,
     ],
 )
@@ -159,7 +160,7 @@ def test_any_value_in_any_field_gives_printable_candidates(host, place, value):
     places = list(slots(records))
     container, key = places[place % len(places)]
     container[key] = value
-    data = "".join(json.dumps(record) + "\n" for record in records).encode()
-    for solved in solved_failures(read_steps(io.BytesIO(data))):
+    data = "".join(json.dumps(record) + "\n" for record in records)
+    for solved in solved_failures(read_steps(io.StringIO(data))):
         candidate = candidate_of(solved)
         assert (candidate["command"] + candidate["error"] + candidate["resolution"]).isprintable()

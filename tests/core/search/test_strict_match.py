@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from cq_client.core.search.find import match_failure
 from tests.support.searching import found, index_of, rows, tip, unit
 
 LOCKED = "sqlite3.OperationalError: database is locked"
@@ -108,14 +107,6 @@ def test_the_same_failure_is_told_from_its_rival(recorded, same, other):
 def test_two_failed_assertions_are_not_one_failure():
     index = index_of(unit(error="E   AssertionError: assert 1 == 2"))
     assert tip(index, "E   AssertionError: assert 404 == 200") is None
-
-
-def test_a_command_that_only_shows_text_gets_a_tip_for_its_own_failure_alone():
-    own = "sed: -e expression #1, char 9: unterminated address regex"
-    index = index_of(unit(errors=[LOCKED, own]))
-    assert match_failure(index, LOCKED, command="cd docs && grep -rh 'a|b' . | head") is None
-    assert match_failure(index, LOCKED, command="python app.py 2>&1 | tail")
-    assert match_failure(index, own, command="sed /x file")
 
 
 def test_each_of_a_units_errors_finds_it():

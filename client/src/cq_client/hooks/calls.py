@@ -12,11 +12,14 @@ _LOOKING = {
     *("uname", "ps", "pgrep", "lsof", "ss", "netstat", "printenv", "sleep", "true", "false", "test", "[", "[[", "set"),
     *("for", "done", "fi", "}", "exit", "readlink", "realpath", "xxd", "od", "man", "tee", "cq", "journalctl", ""),
     *("get-content", "get-childitem", "select-string", "select-object", "set-location", "write-host"),
+    *("ack", "fgrep", "zgrep", "zcat", "tac", "strings", "column", "yq", "read", "pydoc", "perldoc", "ri"),
 }
 _LOOKING_SUBCOMMANDS = {
     *("status", "log", "logs", "diff", "show", "blame", "grep", "ls", "list", "ls-files", "rev-parse", "reflog", "ps"),
     *("view", "info", "inspect", "describe", "freeze", "why", "version", "help", "search", "tree", "images"),
+    "shortlog",
 }
+_ASKING = {"--help", "--version", "--explain"}
 _CHECKS = {
     *("test", "tests", "pytest", "unittest", "jest", "vitest", "mocha", "rspec", "phpunit", "lint", "eslint"),
     *("check", "typecheck", "type-check", "tsc", "mypy", "pyright", "vet", "clippy"),
@@ -31,6 +34,19 @@ _RUNNERS = {
     *(("npm", "exec"), ("npm", "dlx"), ("python", "-m")),
 }
 _SAME_PROGRAM = {"pnpm": "npm", "yarn": "npm", "bun": "npm", "apt-get": "apt", "gradlew": "gradle", "mvnw": "mvn"}
+# Tools of which one may do the job that another failed at.
+_ALTERNATIVES = (
+    {"curl", "wget"},
+    {"docker", "podman", "nerdctl"},
+    {"pip", "pipx", "uv", "poetry", "conda", "mamba", "micromamba"},
+    {"ts-node", "tsx", "deno"},
+    {"cc", "c++", "gcc", "g++", "clang", "clang++"},
+    {"unzip", "7z", "tar", "gtar", "bsdtar", "zipfile"},
+    {"sed", "gsed"},
+    {"make", "gmake"},
+    {"terraform", "tofu"},
+    {"scp", "rsync"},
+)
 # Options whose values label or locate the work, and do not choose it.
 _LABELS = ("-m", "-am", "-C", "--message", "--title", "--body", "--name", "--tag")
 _DOCKER_LABELS = (*_LABELS, "-t", "-e", "-p", "-v")
@@ -63,9 +79,15 @@ class Call:
             in_place = self.program == "sed" and any(word.startswith("-i") for word in self.arguments)
             return not (self.writes or in_place or "-delete" in self.arguments)
         subcommands = list(self.operands)[: 2 if self.program in ("docker", "gh") else 1]
-        asks = not {"--help", "--version"}.isdisjoint(self.arguments) or self.arguments in (["-v"], ["-V"], ["-h"])
+        asks = not _ASKING.isdisjoint(self.arguments) or self.arguments in (["-v"], ["-V"], ["-h"])
         lists = self.program == "git" and list(self.operands) in (["branch"], ["remote"], ["tag"], ["stash", "list"])
         return asks or lists or not _LOOKING_SUBCOMMANDS.isdisjoint(subcommands)
+
+    def only_shows(self) -> bool:
+        """Files, history or help; not the state or the logs of something that runs."""
+        return self.only_looks() and (
+            self.program in _LOOKING or self.program == "git" or not _ASKING.isdisjoint(self.arguments[:1])
+        )
 
     def only_checks(self) -> bool:
         fixes = any(word in ("--fix", "--write", "-u") or word.endswith(":fix") for word in self.arguments)
@@ -74,8 +96,10 @@ class Call:
 
     def proves(self, failed: Call, error: str) -> bool:
         """Whether this call, in passing, did all that the failed one was to do, or the part that `error` names."""
-        if self.program != failed.program or (self.folder and failed.folder and self.folder != failed.folder):
+        if self.folder and failed.folder and self.folder != failed.folder:
             return False
+        if self.program != failed.program:
+            return self._stands_in_for(failed)
         if self.program in ("cargo", "go") and failed.subcommand in ("check", "build") and len(self.operands) == 1:
             return self.subcommand in (failed.subcommand, "build", "test", "run")  # which compile it all first
         dropped = [word for word in failed.operands if word not in self.operands]
@@ -90,6 +114,12 @@ class Call:
         return all(self._includes(word, failed) for word in dropped) and all(
             _is_named(word, error) or self.subcommand in ("push", "pull") for word in narrowing
         )
+
+    def _stands_in_for(self, failed: Call) -> bool:
+        """Another tool of the kind, on the same things. Compiling alone does not show that they link."""
+        is_alternative = any(self.program in tools and failed.program in tools for tools in _ALTERNATIVES)
+        only_compiles = self.operands.get(failed.subcommand) == "-c" != failed.operands[failed.subcommand]
+        return is_alternative and failed.operands.keys() <= self.operands.keys() and not only_compiles
 
     def _configures(self, word: str, failed: Call) -> bool:
         """The value of an option, as in `--index-url URL`, and no choice of less work."""

@@ -23,6 +23,16 @@ class Command:
         # In `make | tail` or `make; echo done`, the exit code is not make's.
         self.hides_exit_code = not {"|", "|&", "||", ";", "\n", "&"}.isdisjoint(tokens)
 
+    def only_quotes(self, output: str, exit_code: int | None) -> bool:
+        """Whether it only showed text, and did not fail at that. A failure in the text is then somebody else's."""
+        if not self.calls or not all(call.only_shows() for call in self.calls) or (exit_code or 0) > 1:
+            return False  # to `grep` and `diff`, 1 is an answer
+        if exit_code == 0 and not self.hides_exit_code:
+            return True
+        own = ("fatal: ", "bash: ", "zsh:", "sh: ", "/bin/", *(f"{call.program}: " for call in self.calls))
+        edges = output[:1000].split("\n")[:2] + output[-1000:].split("\n")[-3:]
+        return not any(line.startswith(own) for line in edges)
+
     def culprit(self, error: str) -> Call | None:
         """The call that failed: the last that the error names at the start of a line, or else the last."""
         work = [call for call in self.work if call.program not in _SETTING_UP]

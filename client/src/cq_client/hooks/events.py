@@ -6,6 +6,7 @@ import json
 import os
 import time
 
+from cq_client.core.search.logs import abridged
 from cq_client.hooks import results
 from cq_client.hooks.results import first_text, mapping
 
@@ -63,7 +64,7 @@ class Event:
         elif tool in results.SHELL_TOOLS:
             self.command = results.command_of(arguments)
             output, self.exit_code, stopped = _failure(fields) if failed else _result(fields)
-            self.output = results.abridged(output)
+            self.output = abridged(output)
             if self.exit_code is None:
                 self.exit_code = _logged_exit_code(first_text(fields, "transcript_path"), self.call)
             if not (stopped or results.is_unfinished(self.output, self.exit_code)):

@@ -51,7 +51,8 @@ def _after_run(event: Event, journal: Journal) -> str:
     command = Command(event.command)
     failed = has_failed(command, event.output, event.exit_code)
     # Some programs report a failure and still exit 0. That is worth a tip, though alone it starts no episode.
-    match = _match(event) if failed or states_failure(event.output) else None
+    is_own = not command.only_quotes(event.output, event.exit_code)
+    match = _match(event) if is_own and (failed or states_failure(event.output)) else None
     if failed or match:
         step = Step.of_run(command, event.output, True, _call(event))
         step.tip = match.unit["id"] if match else ""
@@ -88,7 +89,7 @@ def _match(event: Event) -> Match | None:
 
     repository = repository_of(event.folder)
     index = open_index(repository)
-    return match_failure(index, event.output, repository, event.command) if index else None
+    return match_failure(index, event.output, repository) if index else None
 
 
 def _has_recent_failure(journal: Journal) -> bool:

@@ -37,8 +37,6 @@ _FOOTERS = (
     ("Exit Code: ", r"\nExit Code: (-?\d{1,10})(?:\n(?:Signal|Background PIDs): .*)*\s*\Z"),
 )
 _EDGE = 600  # characters at either end of an output in which to look for them
-_KEPT = 40_000  # characters at either end of a long output that are searched for its failure
-_KEPT_LINES = 20
 
 # How hosts say that a command was refused, stopped or is still running, in place of its output.
 _UNFINISHED_STARTS = (
@@ -103,24 +101,6 @@ def unwrap(text: str) -> tuple[str, int | None]:
             text = text[: len(text) - len(found[0])]
             codes += found.groups()
     return text, next((int(code) for code in codes if code), None)
-
-
-def abridged(output: str) -> str:
-    """A long output's two ends, and from between them the first lines that speak of an error. No word is cut."""
-    if len(output) <= 3 * _KEPT:
-        return output
-    head, tail = output[:_KEPT], output[-_KEPT:]
-    head = head.rpartition("\n" if "\n" in head else " ")[0]
-    tail = tail.partition("\n" if "\n" in tail else " ")[2]
-    places = []
-    for sign in ("rror", "RROR", "atal", "xception", "FAIL"):
-        place = _KEPT
-        for _ in range(_KEPT_LINES):
-            if (place := output.find(sign, place + 1, len(output) - _KEPT)) < 0:
-                break
-            places.append(place)
-    spans = {(output.rfind("\n", place - _EDGE, place), output.find("\n", place, place + _EDGE)) for place in places}
-    return "\n".join([head, *(output[start + 1 : end] for start, end in sorted(spans) if min(start, end) >= 0), tail])
 
 
 def is_unfinished(output: str, exit_code: int | None) -> bool:

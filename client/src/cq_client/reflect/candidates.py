@@ -47,7 +47,7 @@ def new_candidates(files: list[Path], project: Path) -> list[Candidate]:
     return [
         candidate_of(solved)
         for solved in _costliest(found.values())
-        if not (index and match_failure(index, solved.failure.error, repository, solved.failure.text))
+        if not (index and match_failure(index, solved.failure.error, repository))
     ]
 
 
@@ -66,7 +66,7 @@ def _steps(file: Path) -> Iterator[Step]:
         yield from map(Step.of_record, journal.steps())
         return
     try:
-        with file.open("rb") as transcript:
+        with file.open(encoding="utf-8-sig", errors="replace") as transcript:
             yield from read_steps(transcript)
     except OSError as error:
         raise InvalidInputError("transcript", f"cannot read {file}: {error.strerror}") from error

@@ -70,9 +70,9 @@ def _transcripts(folder: Path) -> Iterator[Path]:
 
 
 def _project_of(transcript: Path) -> str:
-    with transcript.open("rb") as file:
+    with transcript.open(encoding="utf-8-sig", errors="replace") as file:
         for _ in range(20):
-            record = mapping(file.readline(1_000_000).decode("utf-8-sig", "replace"))
+            record = mapping(file.readline(1_000_000))
             folder = first_text(mapping(record.get("payload")) or record, "cwd")
             if folder and folder.isprintable():
                 return project_root(os.path.realpath(folder))

@@ -5,11 +5,12 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import Any, TextIO
 
 from cq_client.core.errors import InvalidInputError
 from cq_client.core.render import TIP_MARK
 from cq_client.core.search.failure import states_failure
+from cq_client.core.search.logs import abridged
 from cq_client.hooks import results
 from cq_client.hooks.commands import Command
 from cq_client.hooks.respond import REMINDER_MARK
@@ -17,28 +18,28 @@ from cq_client.hooks.results import first_text, mapping, text_of
 from cq_client.hooks.steps import Step, has_failed
 from cq_client.reflect.changes import describe_change
 
-LONGEST_LINE = 32_000_000  # bytes; a longer record is an image or a dump, and is skipped
+LONGEST_LINE = 32_000_000  # characters; a longer record is an image or a dump, and is skipped
 PENDING_CALLS = 200
 Record = dict[str, Any]
 
 
-def read_steps(file: BinaryIO) -> Iterator[Step]:
+def read_steps(file: TextIO) -> Iterator[Step]:
     reader = _Reader()
     for record in _records(file):
         yield from reader.read(record)
 
 
-def _records(file: BinaryIO) -> Iterator[Record]:
+def _records(file: TextIO) -> Iterator[Record]:
     understood = unreadable = 0
     while line := file.readline(LONGEST_LINE):
         try:
-            record = json.loads(line.decode("utf-8", "replace").removeprefix("\ufeff"))
+            record = json.loads(line)
         except (ValueError, RecursionError):
             record = None
         if isinstance(record, dict) and "type" in record:
             understood += 1
             yield record
-        elif line.strip() and (line.endswith(b"\n") or not line.startswith(b"{")):  # else it is still being written
+        elif line.strip() and (line.endswith("\n") or not line.startswith("{")):  # else it is still being written
             unreadable += 1
     if unreadable > understood:
         raise InvalidInputError("transcript", "not a Claude Code, Codex or pi transcript (JSON Lines in UTF-8)")
@@ -159,7 +160,7 @@ class _Reader:
 
     def _run(self, call: str, arguments: Record, output: str, exit_code: int | None, said: str) -> Iterator[Step]:
         if not (arguments.get("run_in_background") or results.is_unfinished(output, exit_code)):
-            command, output = Command(results.command_of(arguments)), results.abridged(output)
+            command, output = Command(results.command_of(arguments)), abridged(output)
             step = Step.of_run(command, output, has_failed(command, output, exit_code), call)
             step.note = said
             if step.kind == "failed":

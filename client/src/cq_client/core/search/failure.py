@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 
 from cq_client.core import limits
 from cq_client.core.search import lines
+from cq_client.core.search.logs import Log
 from cq_client.core.search.terminal import plain_text, unprefixed
 
 TYPE_CHECKING = False
@@ -18,14 +18,15 @@ _STORED_STATEMENTS = 6
 _DETAILS = 3
 _DETAILS_WITHIN = 8  # lines
 _LINE = 600
-_REPEATS = 20  # a line that recurs more often is the log's routine, unless nothing else states a failure
+_BACKGROUND = 2  # statements
 
 _SUCCESS = (
     r"(?:=+ )?\d+ passed(?!.*(?:failed|error))|OK(?: \(.*\))?$|(?:\[INFO\] )?BUILD SUCCESS|Build succeeded"
-    r"|-- Build files have been written"
+    r"|-- Build files have been written|\d+ passing |Result: PASS|ok +\t|100% tests passed|Passed! |\d+ files? changed"
+    r"|Successfully installed |webpack .* compiled successfully|. built in \d|Apply complete!"
     r"|test result: ok|PASS$|Tests?:? +\d+ passed|\d+ \w+,(?: \d+ \w+,)? 0 failures(?!, [1-9]\d* err)|. fail 0"
 )
-_FAILED_COUNT = r"\b[1-9]\d* (?:failed|failing|errors?\b|failures?)|FAIL|failures=|rror \d"
+_FAILED_COUNT = r"\b[1-9]\d* (?:failed|failing|errors?\b|failures?)|\bFAIL|failures=|\] Error \d"
 
 
 class Statement:
@@ -56,6 +57,7 @@ def states_failure(output: str) -> bool:
     text = plain_text(output)
     if not lines.may_state_failure(text):
         return False
+    text = "".join(text.split("\n```")[::2])  # a document quotes failures between fences
     return not ends_in_success(text) and any(found.strength >= lines.LOGGED for found in statements_in(text))
 
 
@@ -114,25 +116,25 @@ def _shortened(line: str) -> str:
 
 class _Output:
     def __init__(self, text: str) -> None:
-        self._raw = text.split("\n")
-        # Most of a long log is a few lines over and over, with other numbers and hashes in them.
-        self._shapes = text.encode().translate(None, b"0123456789abcdef").split(b"\n")
-        self._counts = Counter(self._shapes)
-        self._distinct = dict(zip(reversed(self._shapes), range(len(self._raw) - 1, -1, -1), strict=True)).values()
+        self._log = Log(text)
+        self._raw = self._log.lines
 
     def _line(self, number: int) -> str:
         return _shortened(unprefixed(self._raw[number])) if number < len(self._raw) else ""
 
-    def _is_routine(self, number: int) -> bool:
-        return self._counts[self._shapes[number]] > _REPEATS
-
     def statements(self) -> list[Statement]:
         weighed = {}
-        for number in self._distinct:
+        for number in self._log.distinct:
             strength, start = lines.weigh(self._line(number))
             if strength and not self._is_quoted_source(number):
                 weighed[number] = (strength, start)
-        ranked = sorted(weighed, key=lambda number: (-weighed[number][0], self._is_routine(number), number))
+        routine = self._log.routine(weighed)
+        # Errors that a program logs all along are background. A compiler's, each with its place, are not.
+        background = [n for n in sorted(routine) if weighed[n][0] < lines.LABELLED and not _has_place(self._line(n))]
+        if any(weighed[number][0] >= lines.COMPLAINT for number in weighed.keys() - routine):
+            faint = {n: (min(weighed[n][0], lines.LAST_WORDS), weighed[n][1]) for n in background[:_BACKGROUND]}
+            weighed = {number: weighed[number] for number in weighed.keys() - background} | faint
+        ranked = sorted(weighed, key=lambda number: (-weighed[number][0], number in routine, number))
         causes = sum(strength == lines.ROOT_CAUSE for strength, _ in weighed.values())
         ranked[:causes] = reversed(ranked[:causes])  # a chain of causes ends in the root
         if len(ranked) > _STATEMENTS:
@@ -201,22 +203,22 @@ class _Output:
     def last_words(self, taken: set[int]) -> list[Statement]:
         """Some tools fail without a word of complaint. What they said last is then the best guess."""
         found: list[Statement] = []
-        for number in sorted(self._distinct, reverse=True)[:200]:
+        last = self._log.distinct[:200]
+        passed_over = taken | self._log.routine(last)
+        for number in last:
             line = self._line(number)
             text = line.strip()
-            if (
-                " " not in text
-                or _indent(line) > 3
-                or number in taken
-                or self._is_routine(number)
-                or lines.is_clutter(line)
-            ):
+            if " " not in text or _indent(line) > 3 or number in passed_over or lines.is_clutter(line):
                 continue
             if not (lines.is_routine(text) or lines.is_aftermath(text) or lines.is_advice(text)):
                 found.append(Statement(lines.LAST_WORDS / (1 + len(found)), number, line, 0))
                 if len(found) == _DETAILS:
                     break
         return found
+
+
+def _has_place(line: str) -> bool:
+    return bool(re.search(r"(?:\.[a-z]+:\[?|^ +)\d+[:,]\d", line))
 
 
 def _indent(line: str) -> int:

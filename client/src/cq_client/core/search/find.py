@@ -5,7 +5,6 @@ from __future__ import annotations
 from cq_client.core.confidence import may_show_unasked
 from cq_client.core.index import tag_relevance
 from cq_client.core.search import lines
-from cq_client.core.search.commands import only_reads
 from cq_client.core.search.failure import ends_in_success, statements_in
 from cq_client.core.search.likeness import SAME_FAILURE, failure_terms, messages_of, with_errors_like
 from cq_client.core.search.query import Match
@@ -58,10 +57,10 @@ def search(index: Index, query: Query) -> list[Match]:
     return [Match(one.unit, one.score, _why(one, wording, query, source)) for one in relevant]
 
 
-def match_failure(index: Index, output: str, repository: str = "", command: str = "") -> Match | None:
+def match_failure(index: Index, output: str, repository: str = "") -> Match | None:
     """The unit that records this very failure, if there is one that may be shown to an agent that did not ask."""
     text = plain_text(output).strip("\n")
-    if ends_in_success(text) or (command and only_reads(command, text)):
+    if ends_in_success(text):
         return None
     seen = messages_of(statements_in(text))
     units = with_errors_like(index, seen, _CANDIDATES)

@@ -46,7 +46,7 @@ _CLUTTER = (
     r"|(?:raise|throw|return|except|def) |self\.|print\(|console\.|>  |//|[#+]"
     r"|[^\s:]+\.[a-z]{1,5}(?:[:-]\d+[:-]|[:-](?=\s\s)|:)(?:\s\s|\t|(?!in )[A-Za-z#/*\"'<`])"  # grep
     r"|\d+[:-](?:\s\s|[A-Za-z])"
-    r"|[0-9a-f]{7,12} "  # git log
+    r"|(?:[*|\\/ ]+(?:\S+ +)?|\[\S+ (?:\(\S+ )?)?[0-9a-f]{7,12}[] ]"  # git log, branch and commit
     r"|\S+ line \d+: +\d+ Aborted"  # the shell, after the program has said why
     r"|npm (?:error|ERR!) (?:path|workspace|location|command|syscall|errno) "
 )
@@ -79,7 +79,7 @@ def weigh(line: str) -> tuple[float, int]:
     strength, start = _weigh_text(text, complains)
     if text.startswith(("Caused by: ", "[cause]: ", "---> ")):
         return ROOT_CAUSE, indent + start
-    if strength < LABELLED and (not _RECOVERIES.isdisjoint(words) or "using default" in text):
+    if strength < LABELLED and (not _RECOVERIES.isdisjoint(words) or "using default" in text or "will retry" in text):
         return NOTHING, 0
     if indent > 6 or (indent > 3 and strength < LOGGED):  # most likely a comment in quoted source
         strength = COMPLAINT if strength == LABELLED else NOTHING

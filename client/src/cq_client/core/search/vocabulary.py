@@ -18,8 +18,9 @@ COMPLAINTS = words("""
     exceeded exceeds exception exhausted expected expired fail failed failing fails failure failures fatal fault
     forbidden illegal incompatible incorrect insufficient invalid isn't killed locked malformed mismatch mismatched
     missing must not overflow panic panicked refused refusing rejected requires segfault terminate terminated timed too
-    unable unauthorized unavailable unbound uncaught undeclared undefined unexpected unhandled unknown unmet unreachable
-    unrecognized unresolved unsupported violates violation won't wrong
+    unable unauthorized unavailable unbalanced unbound uncaught unclosed undeclared undefined unexpected unhandled
+    unknown unmatched unmet unreachable unreadable unrecognized unresolved unsupported unterminated violates violation
+    won't wrong
 """)
 
 # A line made of these alone only counts failures, or says that something before it failed.
