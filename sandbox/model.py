@@ -12,9 +12,9 @@ from sandbox.agents import Episode
 from sandbox.arms.memory import Context
 from sandbox.tasks import COMMAND, Task
 
-_FINISH = "Stop: the command passes, so the task is done."
+_FINISH = "finish"
 _SECONDS = 300
-_ROLE = "You are a coding agent. A command failed. Choose the next action from the list, and answer in JSON."
+_ROLE = "You are a coding agent. A command failed. Answer in JSON with the number of your next action."
 
 
 @dataclass(frozen=True)
@@ -26,31 +26,32 @@ class Model:
     def solve(self, task: Task, tip: Context, chance: Random) -> Episode:
         episode = Episode(task)
         episode.read(tip)
-        order = chance.sample(list(task.actions), len(task.actions))  # small models favour a place in a list
-        # A tip's further step comes after the fix, so the model has one more turn once the check passes.
-        while True:
-            choices = {task.actions[action]: [action] for action in order if action not in episode.actions}
-            if episode.solved:
-                choices[_FINISH] = []
-                shuffled = chance.sample(list(choices), len(choices))
-                episode.attempts[-1] += choices[self._choose(_prompt(episode, tip.text), shuffled)]
-                return episode
-            episode.attempts.append(choices[self._choose(_prompt(episode, tip.text), list(choices))])
+        menu = chance.sample([*task.actions, _FINISH], len(task.actions) + 1)  # small models favour a place in a list
 
-    def _choose(self, prompt: str, choices: list[str]) -> str:
+        def choose(*barred: str) -> str:
+            numbers = [n for n, action in enumerate(menu, 1) if action not in (*episode.actions, *barred)]
+            return menu[self._choose(_prompt(episode, menu, tip.text), numbers) - 1]
+
+        while not episode.solved:
+            episode.attempts.append([choose(_FINISH)])
+        # A tip's further step comes after the fix, so the model has one more turn once the check passes.
+        if (last := choose()) != _FINISH:
+            episode.attempts[-1].append(last)
+        return episode
+
+    def _choose(self, prompt: str, choices: list[int]) -> int:
         schema = {
             "type": "object",
-            "properties": {"action": {"type": "string", "enum": choices}},
+            "properties": {"action": {"type": "integer", "enum": choices}},
             "required": ["action"],
             "additionalProperties": False,
         }
-        listing = "".join(f"\n- {choice}" for choice in choices)
         request = {
             "model": self.name,
             "temperature": 0,
             "messages": [
                 {"role": "system", "content": _ROLE},
-                {"role": "user", "content": f"{prompt}\n\nActions:{listing}\n\nWhich action do you take next?"},
+                {"role": "user", "content": prompt},
             ],
             "response_format": {
                 "type": "json_schema",
@@ -69,10 +70,19 @@ class Model:
             raise CqError(f"The model named none of the actions (HTTP {reply.status_code}): {said}") from None
 
 
-def _prompt(episode: Episode, tip: str) -> str:
+def _prompt(episode: Episode, menu: list[str], tip: str) -> str:
+    """What changes comes last, so that a server can reuse its work on the rest."""
     task = episode.task
-    parts = [f"Task: {task.goal}", f"main.py:\n{task.program}", f"$ {COMMAND}\n{task.failure}", tip]
+    wording = task.actions | {_FINISH: "Stop, since the command passes."}
+    listing = "".join(f"\n{n}. {wording[action]}" for n, action in enumerate(menu, 1))
+    parts = [
+        f"Task: {task.goal}",
+        f"main.py:\n{task.program}",
+        f"Actions:{listing}",
+        f"$ {COMMAND}\n{task.failure}",
+        tip,
+    ]
     for action in episode.actions:
-        result = "The command now passes." if task.outcomes[action].passed else "The command still fails."
-        parts.append(f"You tried: {task.actions[action]} {result}")
-    return "\n\n".join(part.strip() for part in parts if part)
+        result = "now passes" if task.outcomes[action].passed else "still fails"
+        parts.append(f"You took action {menu.index(action) + 1}. The command {result}.")
+    return "\n\n".join(part.strip() for part in [*parts, "Which action is next?"] if part)

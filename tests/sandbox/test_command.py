@@ -20,11 +20,13 @@ class ObedientModel(BaseHTTPRequestHandler):
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        choices = request["response_format"]["json_schema"]["schema"]["properties"]["action"]["enum"]
-        tip = "".join(re.findall(r"  Fix: .*", request["messages"][-1]["content"]))
+        allowed = request["response_format"]["json_schema"]["schema"]["properties"]["action"]["enum"]
+        prompt = request["messages"][-1]["content"]
+        choices = {text: int(n) for n, text in re.findall(r"(?m)^(\d)\. (.*)", prompt) if int(n) in allowed}
+        tip = "".join(re.findall(r"  Fix: .*", prompt))
         named = sorted((choice for choice in choices if choice in tip), key=tip.index)
         stop = [choice for choice in choices if choice.startswith("Stop")]
-        content = json.dumps({"action": [*named, *stop, *choices][0]})
+        content = json.dumps({"action": choices[[*named, *stop, *choices][0]]})
         if "rambling" in self.path or self.headers["Authorization"] != f"Bearer {KEY}":
             content = f"I would open a shell, {self.headers['Authorization']}"
         self.send_response(200)
