@@ -205,6 +205,7 @@ def test_signing_verifying_exporting_and_deleting(server, visitor, tmp_path):
         assert_accessible(page)
         unit_id = author.json("propose", *UNIT, "--action", "Écris ALTER TYPE, in /home/zoe/app.")["id"]
         server.approve(unit_id, "checker")
+        assert "Good signature" in author.cq("verify", unit_id).stdout
         assert reader.json("verify", unit_id) == {"id": unit_id, "signer": "signer", "fingerprint": gpg.fingerprint("")}
 
     def tamper(old, new):

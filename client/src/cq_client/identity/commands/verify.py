@@ -6,6 +6,7 @@ from cq_client import settings
 from cq_client.cli import common
 from cq_client.core.errors import CqError
 from cq_client.core.render import one_line
+from cq_client.core.types import Signature
 from cq_client.core.units import canonical_json
 from cq_client.identity import remote
 from cq_client.identity.gpg import Gpg
@@ -23,11 +24,14 @@ def run(args: Namespace) -> None:
     with common.open_client(args) as client:
         (found,) = client.query(unit_id=args.unit_id)
         loaded = client.settings
-    with closing((store := Store(loaded.home)).connection):
-        copies = ((server, units.cached(store, server.url, found.id)) for server in loaded.servers)
-        server, signature = next(((s, row.unit["signature"]) for s, row in copies if row), (settings.Server(""), None))
+        if _published(loaded, found.id) is None:  # the user's own unit may have been approved since the last sync
+            client.sync(patience=0)
+            (found,) = client.query(unit_id=found.id)
+    if not (published := _published(loaded, found.id)):
+        raise CqError(f"{found.id} is not published on a server, so it has no signature to check.")
+    server, signature = published
     if not signature:
-        raise CqError(f"{found.id} is not signed." if server.url else f"No server has published {found.id} yet.")
+        raise CqError(f"{found.id} is not signed.")
     fingerprint = signature["fingerprint"]
     path = f"/api/v1/signing-keys/{quote(fingerprint, safe='')}"
     key = remote.ask(loaded.home, server, path, signer=str, armored=str, revoked=bool)
@@ -40,3 +44,11 @@ def run(args: Namespace) -> None:
         common.print_json({"id": found.id, "signer": key["signer"], "fingerprint": fingerprint})
     else:
         common.say(f"Good signature on {found.id} by {one_line(key['signer'])}, with the key {fingerprint}.")
+
+
+def _published(loaded: settings.Settings, unit_id: str) -> tuple[settings.Server, Signature | None] | None:
+    with closing((store := Store(loaded.home)).connection):
+        for server in loaded.servers:
+            if row := units.cached(store, server.url, unit_id):
+                return server, row.unit["signature"]
+    return None
