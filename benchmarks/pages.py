@@ -34,7 +34,7 @@ def _calls(address: str, environment: dict[str, str], size: int) -> dict[str, Ca
         return lambda number: web.get(path.replace("ID", ids[number]))
 
     fixed = ["/", "/browse/", "/units/ID/", "/units/ID/edit/", "/units/ID/nominate/", "/write/", "/proposals/"]
-    fixed += ["/insights/", "/connect/", "/keys/", "/organizations/", "/admin/", "/admin/review/nomination/", "/readyz"]
+    fixed += ["/insights/", "/connect/", "/keys/", "/organizations/", "/admin/", "/readyz"]
     return {f"`{path}`": page(path) for path in fixed} | {
         "`/`, searching for an error": lambda number: web.post("/", data={"text": errors[number]}),
         "`/browse/`, two filters": lambda number: web.get(

@@ -68,9 +68,9 @@ def test_the_loop(any_server, page, tmp_path):
     assert found_after_sync(teammate) == []
 
     page.goto(server.command("signin", "reviewer"))
-    page.goto(f"{server.url}/admin/review/nomination/")
+    page.goto(f"{server.url}/admin/")
     page.get_by_role("link", name=FIX["summary"]).click()
-    page.get_by_role("button", name=re.compile("^Approve")).click()
+    page.get_by_role("button", name="Approve a").click()
     wait_for(lambda: nomination_states(server) == ["approved"])
 
     assert found_after_sync(teammate) == [(unit_id, 0.5)]
