@@ -42,6 +42,13 @@ def test_a_failure_behind_a_pipe_gets_its_tip(tell, unit_id):
     assert unit_id in tell(Run("npm run build 2>&1 | tail", OPENSSL))
 
 
+def test_a_mere_complaint_is_looked_up_only_where_the_exit_code_is_hidden(tell):
+    complaint = "Cannot connect to the Docker daemon. Is the docker daemon running?"
+    unit = Client().propose(summary="No daemon", detail="d", action="Start it", domains=["docker"], error=complaint)
+    assert tell(Run("./status", complaint)) == ""
+    assert unit.id in tell(Run("docker build . 2>&1 | tail", complaint))
+
+
 @pytest.mark.parametrize(
     "run",
     [

@@ -60,6 +60,10 @@ def test_questions_and_tasks(index, text, first):
     assert found(index, text)[:1] == first
 
 
+def test_a_word_in_common_does_not_find_a_unit_that_recorded_another_error(index):
+    assert found(index, "error[E0308]: mismatched types") == []
+
+
 def test_output_and_tags_find_units_that_have_prose_only():
     index = index_of(*(unit(**{**row, "error": ""}) for row in rows("units.jsonl")))
     errors = [error for error in rows("errors.jsonl") if error["answer"]]

@@ -88,6 +88,21 @@ def test_a_failure_inside_five_megabytes(index):
             "panic: close of closed channel",
         ),
         (
+            "Not an ARRAY reference at parcels.pl line 5.",
+            "Not an ARRAY reference at coupons.pl line 7, <$in> line 2.",
+            "Not a HASH reference at parcels.pl line 5.",
+        ),
+        (
+            "TypeError: Converting circular structure to JSON",
+            "not ok 1 - saves\n  ---\n  error: |-\n    Converting circular structure to JSON\n  name: 'TypeError'",
+            "not ok 1 - saves\n  ---\n  error: 'Invalid time value'\n  name: 'TypeError'",
+        ),
+        (
+            "RangeError: Invalid time value",
+            "not ok 1 - saves\n  ---\n  error: 'Invalid time value'\n  code: 'ERR_TEST_FAILURE'\n  stack: |-",
+            "not ok 1 - saves\n  ---\n  error: 'Invalid array length'\n  code: 'ERR_TEST_FAILURE'\n  stack: |-",
+        ),
+        (
             "fatal: sprocket flange nogeta wobbles past gimbal",
             "fatal: sprocket flange nogeta wobbles past gimbal",
             "fatal: widget grommet nogeta spindle dolino",
@@ -102,6 +117,14 @@ def test_a_failure_inside_five_megabytes(index):
 def test_the_same_failure_is_told_from_its_rival(recorded, same, other):
     index = index_of(unit(error=recorded))
     assert (tip(index, same), tip(index, other)) == ("unit", None)
+
+
+def test_advice_that_the_author_repeats_tells_a_vague_failure_whatever_its_name():
+    vague = '✘ [ERROR] Could not resolve "{}"\n\n    a.js:1:14:\n      1 │ import x\n        ╵ ~~~~\n\n  {}'
+    advice = "The package is built into node. Are you trying to bundle for node? You can use --platform=node."
+    index = index_of(unit(error=vague.format("fs", advice), action="Bundle with --platform=node."))
+    assert tip(index, vague.format("path", advice)) == "unit"
+    assert tip(index, vague.format("lodash", "You can mark the path as external.")) is None
 
 
 def test_two_failed_assertions_are_not_one_failure():

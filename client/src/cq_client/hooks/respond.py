@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from cq_client.core.search.failure import states_failure
+from cq_client.core.search.lines import COMPLAINT, LOGGED
 from cq_client.hooks.commands import Command
 from cq_client.hooks.episodes import PATIENCE, solved_episodes
 from cq_client.hooks.journal import Journal, digest, prune
@@ -52,7 +53,8 @@ def _after_run(event: Event, journal: Journal) -> str:
     failed = has_failed(command, event.output, event.exit_code)
     # Some programs report a failure and still exit 0. That is worth a tip, though alone it starts no episode.
     is_own = not command.only_quotes(event.output, event.exit_code)
-    match = _match(event) if is_own and (failed or states_failure(event.output)) else None
+    least = COMPLAINT if command.hides_exit_code or event.exit_code is None else LOGGED
+    match = _match(event) if is_own and (failed or states_failure(event.output, least)) else None
     if failed or match:
         step = Step.of_run(command, event.output, True, _call(event))
         step.tip = match.unit["id"] if match else ""

@@ -26,6 +26,7 @@ _SUCCESS = (
     r"|Successfully installed |webpack .* compiled successfully|. built in \d|Apply complete!"
     r"|test result: ok|PASS$|Tests?:? +\d+ passed|\d+ \w+,(?: \d+ \w+,)? 0 failures(?!, [1-9]\d* err)|. fail 0"
 )
+_QUOTE = r" +(?:on \S+ line \d|\S+:\d+:\d+:$)"  # how a paragraph of quoted source begins
 _FAILED_COUNT = r"\b[1-9]\d* (?:failed|failing|errors?\b|failures?)|\bFAIL|failures=|\] Error \d"
 
 
@@ -52,13 +53,13 @@ def failure_excerpt(output: str, clean: Callable[[str], str] = str) -> str:
     return excerpt
 
 
-def states_failure(output: str) -> bool:
-    """Whether a command that exited 0 failed all the same, as `pytest | tail` can."""
+def states_failure(output: str, least: float = lines.LOGGED) -> bool:
+    """Whether a command that exited 0 failed all the same, as `pytest | tail` can. `least` is how sure to be."""
     text = plain_text(output)
-    if not lines.may_state_failure(text):
+    if not (lines.may_state_failure(text) or (least < lines.LOGGED and lines.has_complaint(text[-2000:]))):
         return False
     text = "".join(text.split("\n```")[::2])  # a document quotes failures between fences
-    return not ends_in_success(text) and any(found.strength >= lines.LOGGED for found in statements_in(text))
+    return not ends_in_success(text) and any(found.strength >= least for found in statements_in(text))
 
 
 def ends_in_success(text: str) -> bool:
@@ -188,17 +189,20 @@ class _Output:
         return statement
 
     def _lines_after(self, number: int, unfinished: bool) -> Iterator[tuple[int, str]]:
-        """The lines with something to say, up to the end of the paragraph."""
+        """The lines with something to say, up to the end of the paragraph, or of the one after an indented quote."""
+        after_quote = False
         for following in range(number + 1, min(number + 1 + _DETAILS_WITHIN, len(self._raw))):
             line = self._line(following)
             text = line.strip()
-            if not text and not unfinished:
+            is_quote_next = following == number + 1 and re.match(_QUOTE, self._line(following + 1))
+            if not (text or unfinished or after_quote or is_quote_next):
                 return
+            after_quote = after_quote or bool(is_quote_next)
             if lines.is_clutter(line) and not (text.startswith("|") and "^ " in text):  # but a label under a caret
                 continue
             if not (lines.is_routine(text) or lines.is_aftermath(text) or self._is_quoted_source(following)):
-                unfinished = False
-                yield following, line
+                yield following, f"  {text}" if after_quote else line
+                unfinished = after_quote = False
 
     def last_words(self, taken: set[int]) -> list[Statement]:
         """Some tools fail without a word of complaint. What they said last is then the best guess."""

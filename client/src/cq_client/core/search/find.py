@@ -23,6 +23,7 @@ _CANDIDATES = 20
 _QUESTION = 2000  # characters; longer text is a command's output
 _RELEVANT = 0.42
 _CONVINCING = 0.6
+_ANOTHER_FAILURE = 0.3  # likeness
 _RUNNER_UP = 0.6  # of the best result's relevance
 
 
@@ -52,9 +53,9 @@ def search(index: Index, query: Query) -> list[Match]:
         candidate.relevance = _relevance(candidate, wording, query, setting)
     candidates = ranked(candidates)
     least = max(_RELEVANT, _RUNNER_UP * min(1.5, max((one.relevance for one in candidates), default=0.0)))
-    relevant = [one for one in candidates if one.relevance >= least][: query.limit]
+    relevant = [one for one in candidates if one.relevance >= least and not (is_output and _is_about_another(one))]
     source = " ".join([*(statement.message for statement in statements), text[:_QUESTION], *tags_of(query)])
-    return [Match(one.unit, one.score, _why(one, wording, query, source)) for one in relevant]
+    return [Match(one.unit, one.score, _why(one, wording, query, source)) for one in relevant[: query.limit]]
 
 
 def match_failure(index: Index, output: str, repository: str = "") -> Match | None:
@@ -76,6 +77,11 @@ def _relevance(candidate: Candidate, wording: Wording, query: Query, setting: se
     tags = candidate.prose.tags
     at_home = 0.9 + 0.5 * len(tags & setting) / (len(tags) + 1) if setting else 1.0
     return (max(prose, error) + 0.4 * min(prose, error)) * at_home
+
+
+def _is_about_another(candidate: Candidate) -> bool:
+    """A unit that recorded quite another error needs more than a few words in common."""
+    return bool(candidate.error) and candidate.likeness < _ANOTHER_FAILURE and candidate.relevance < _CONVINCING
 
 
 def _why(candidate: Candidate, wording: Wording, query: Query, source: str) -> str:

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from cq_client.core.search.message import BLANK, CAUSE, CODE, EXPLANATION, LOOSE, NAME, WORD, WRAPPER
 from cq_client.core.search.naming import naming
+from cq_client.core.search.vocabulary import FILLER, GENERIC
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,7 +79,15 @@ def fit(seen: Message, recorded: Message, prose: Prose) -> float:
     evidence = min(1.0, 0.4 + 0.6 * shared)
     if old.specific_cause < _TELLING_CAUSE and _is_assertion(recorded):
         evidence *= 0.55
-    return wording * evidence * _order(seen, recorded) * naming(new.names, old.names, old.specific, prose)
+    specific = old.specific + _cited_advice(seen, recorded, prose)
+    return wording * evidence * _order(seen, recorded) * naming(new.names, old.names, specific, prose)
+
+
+def _cited_advice(seen: Message, recorded: Message, prose: Prose) -> float:
+    """A tool may explain a vague message. What it says in both runs, and the author repeats, tells the failure."""
+    advice = [token for token, place in recorded.entries if place <= EXPLANATION and token.key in seen.places]
+    terms = {term for token in advice for term in token.terms if recorded.places[token.key] <= EXPLANATION}
+    return max(0, len((terms & (prose.summary | prose.body)) - GENERIC - FILLER) - 1)
 
 
 def _is_assertion(message: Message) -> bool:

@@ -38,19 +38,21 @@ _LABEL = (
 _LOCATION = r"(?:\w+: )??\S+?(?:: line |: |:)\d+(?::\d+|:in [`'][^']*')?: +(?=\S)"
 _PROGRAM = r"[\w./\[\]+~-]+(?::\S+)?: \S"
 # Headings whose message is on a later line.
-_OPENER = r"● |\* What went wrong|CMake Error at|thread '.*panicked at \S+$|Error Message:|Failure/Error:"
+_OPENER = r"● |\* What went wrong|CMake Error at|thread '.*panicked at \S+$|Error Message:|Failure/Error:|error: \|-$"
 _CLUTTER = (
     r"at .*[\d)>]$|File \"|from \S+:\d|#\d+ |\u276f "  # stack frames
     r"|\S+:\d+:? ?(?:in [^:]+|\+0x\w+|\w+)?$|[\w./*()]+\(.*\)$"
-    r"|\d+  |\d+ [a-z]+ .*[;{]$|[>\d ]*\||[\W_]*$|LINE \d|--> |\d+: |on \S+ line \d"  # quoted source
+    r"|\d+(?:  |\t)|\d+ [a-z]+ .*[;{]$|[>\d ]*[|│]|[\W_]*$|LINE \d|--> |\d+: |on \S+ line \d"  # quoted source
     r"|(?:raise|throw|return|except|def) |self\.|print\(|console\.|>  |//|[#+]"
     r"|[^\s:]+\.[a-z]{1,5}(?:[:-]\d+[:-]|[:-](?=\s\s)|:)(?:\s\s|\t|(?!in )[A-Za-z#/*\"'<`])"  # grep
     r"|\d+[:-](?:\s\s|[A-Za-z])"
     r"|(?:[*|\\/ ]+(?:\S+ +)?|\[\S+ (?:\(\S+ )?)?[0-9a-f]{7,12}[] ]"  # git log, branch and commit
     r"|\S+ line \d+: +\d+ Aborted"  # the shell, after the program has said why
+    r"|(?:name|failureType|stack): ['|]|code: 'ERR_TEST_"  # a test runner's record of the error
+    r"|(?:E +)?(?:\[SQL: |\[parameters: |\(Background on )"  # the statement that a database refused
     r"|npm (?:error|ERR!) (?:path|workspace|location|command|syscall|errno) "
 )
-_ROUTINE = r"[✓✔√]|ok |PASS|--- PASS|=== |==> |-- |\$ |\[info\]|Compiling |Downloading |.{0,40}\bINFO\b"
+_ROUTINE = r"[✓✔√]|(?:not )?ok |PASS|FAIL\t|--- PASS|=== |==> |-- |\$ |\[info\]|Compiling |Downloading |.{0,40}\bINFO\b"
 _ROUTINE_ENDS = (" ok", "PASSED", "%]", "... ERROR", "... FAIL", " FAILED")
 _ADVICE_STARTS = (
     *("hint:", "help:", "note:", "= help:", "= note:", "detail:", "did you mean", "usage:", "tip:"),
@@ -63,12 +65,15 @@ def may_state_failure(text: str) -> bool:
     return any(map(text.__contains__, (": ", "rror", "ERR", "Exception", "FATAL", " line ", "E   ", "●", "panicked")))
 
 
+def has_complaint(text: str) -> bool:
+    return not _COMPLAINTS.isdisjoint(_words(text)) or text.startswith(("No ", "no ")) or ": no " in text.lower()
+
+
 @lru_cache(maxsize=4096)
 def weigh(line: str) -> tuple[float, int]:
     """How surely the line states a failure, and where its message starts after any log prefix, place and label."""
     text = line.lstrip()
-    words = _words(text)
-    complains = not _COMPLAINTS.isdisjoint(words) or text.startswith(("No ", "no ")) or ": no " in text.lower()
+    complains = has_complaint(text)
     if not (complains or ": " in text or "rror" in text or "Exception" in text or " line " in text or line[:2] == "E "):
         return NOTHING, 0
     indent = len(line) - len(text)
@@ -79,7 +84,9 @@ def weigh(line: str) -> tuple[float, int]:
     strength, start = _weigh_text(text, complains)
     if text.startswith(("Caused by: ", "[cause]: ", "---> ")):
         return ROOT_CAUSE, indent + start
-    if strength < LABELLED and (not _RECOVERIES.isdisjoint(words) or "using default" in text or "will retry" in text):
+    if strength < LABELLED and (
+        not _RECOVERIES.isdisjoint(_words(text)) or "using default" in text or "will retry" in text
+    ):
         return NOTHING, 0
     if indent > 6 or (indent > 3 and strength < LOGGED):  # most likely a comment in quoted source
         strength = COMPLAINT if strength == LABELLED else NOTHING
@@ -102,7 +109,7 @@ def _weigh_text(text: str, complains: bool) -> tuple[float, int]:
     if compiled(_PROGRAM).match(text):
         return (LOGGED if complains or label else COMPLAINT if text.startswith("/") else NOTHING), 0
     # A message comes to its point soon. A complaint far into a line is part of some longer explanation.
-    soon = complains and (len(text) < 150 or not _COMPLAINTS.isdisjoint(_words(text[:100])))
+    soon = complains and (len(text) < 150 or has_complaint(text[:100]))
     return (COMPLAINT if (soon or label) and " = " not in text else NOTHING), 0
 
 

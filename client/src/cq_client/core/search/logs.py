@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import cached_property
 
 from cq_client.core.search.terminal import plain_text
 from cq_client.core.search.vocabulary import COMPLAINTS
@@ -26,9 +27,12 @@ class Log:
     def __init__(self, text: str) -> None:
         self.lines = text.split("\n")
         self._shapes = text.encode().translate(None, b"0123456789abcdef").split(b"\n")
-        self._counts = Counter(self._shapes)
         numbers = range(len(self.lines) - 1, -1, -1)
         self.distinct = sorted(dict(zip(reversed(self._shapes), numbers, strict=True)).values(), reverse=True)
+
+    @cached_property
+    def _counts(self) -> Counter[bytes]:
+        return Counter(self._shapes)
 
     def routine(self, numbers: Iterable[int]) -> set[int]:
         """Those of the lines that mostly have words which recur in them, and so repeat one sentence."""

@@ -63,7 +63,7 @@ class Message:
 
     def __init__(self, text: str, details: Sequence[str] = (), strength: float = 1.0) -> None:
         self.strength = strength
-        clauses, explanation = _clauses(text)
+        clauses, explanation = _clauses(_bare(text))
         cause = max((number for number, clause in enumerate(clauses) if _says_something(clause)), default=0)
         self.entries = [
             (token, WRAPPER if number < cause else CAUSE) for number, clause in enumerate(clauses) for token in clause
@@ -78,6 +78,13 @@ class Message:
         for position, (token, place) in enumerate(self.entries):
             if place > self.places.get(token.key, 0.0):
                 self.places[token.key], self.first[token.key] = place, position
+
+
+def _bare(text: str) -> str:
+    """Without the place that Perl and PHP add at the end, and the quotes that a test runner puts around it all."""
+    if " line " in text:
+        text = re.sub(r" (?:at \S+|in \S+ on) line \d+(?:, <\w*> line \d+)?\.?$", "", text)
+    return text[8:-1] if text.startswith(("error: '", 'error: "')) and text[7] == text[-1] not in text[8:-1] else text
 
 
 def _clauses(text: str) -> tuple[list[list[Token]], list[Token]]:
