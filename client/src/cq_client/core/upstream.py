@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
     from cq_client.core.types import Flag, Unit
 
+FORMAT = 1  # of an exported line; a later one names itself in `cq:format`
 _AUTHORED = ("errors", "dead_ends", "repository")
+_NOTES = ("why", "space", "state", "repeat", "redacted")  # about one reply, not about the unit
 
 
 def to_upstream(unit: Unit, why: str = "") -> dict[str, Any]:
@@ -61,6 +63,9 @@ def flatten(data: Mapping[str, Any]) -> dict[str, Any]:
     for group in ("insight", "context", "evidence"):
         flat |= flat.pop(group, None) or {}
     extensions = dict(data.get("extensions") or {})
-    extensions.pop("cq:why", None)
+    if extensions.pop("cq:format", FORMAT) != FORMAT:
+        raise InvalidInputError("cq:format", f"was written by a newer cq; this one reads format {FORMAT}")
+    for note in _NOTES:
+        extensions.pop(f"cq:{note}", None)
     flat |= {field: extensions.pop(f"cq:{field}") for field in _AUTHORED if f"cq:{field}" in extensions}
     return flat | {"extensions": extensions}
