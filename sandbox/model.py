@@ -14,7 +14,7 @@ from sandbox.tasks import COMMAND, Task
 
 _FINISH = "finish"
 _SECONDS = 300
-_ROLE = "You are a coding agent. A command failed. Answer in JSON with the number of your next action."
+_ROLE = 'You are a coding agent. A command failed. Answer with one line of JSON: {"action":NUMBER}'
 
 
 @dataclass(frozen=True)
