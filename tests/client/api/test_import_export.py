@@ -85,6 +85,12 @@ def test_a_database_unit_over_the_limits_is_kept_whole_and_redacted(local, tmp_p
     assert token not in unit.detail
 
 
+def test_a_database_unit_with_a_number_that_json_lacks_is_named(local, tmp_path):
+    database(tmp_path / "local.db", fix("odd", id="7", extensions={"a:b": float("nan")})).close()
+    with pytest.raises(CqError, match="unit '7': extensions"):
+        local.import_file(tmp_path / "local.db")
+
+
 def test_importing_twice_changes_nothing_and_near_repeats_stay(local, tmp_path):
     path = lines(tmp_path / "units.jsonl", fix("one"), fix("one"), fix("one", summary="One breaks!"), fix("two", x=1))
     assert (local.import_file(path).imported, local.confirm(local.query(["build"])[0].id).confidence) == (3, 0.6)

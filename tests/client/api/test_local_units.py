@@ -213,6 +213,22 @@ def test_a_damaged_store_is_named(local, home_folder):
         local.query(["build"])
 
 
+def test_a_full_store_says_so_and_keeps_what_it_has(local):
+    first = local.propose(**fix("one"))
+    local._backend.store.execute("PRAGMA max_page_count = 1")
+    with pytest.raises(CqError, match="is its disk full"):
+        local.propose(**fix("two", detail="word " * 1600))
+    assert local.query(["build"]) == [first]
+
+
+def test_a_store_that_cannot_be_opened_just_now_is_not_called_damaged(local, home_folder):
+    local.propose(**fix("one"))
+    local.close()
+    (home_folder / "store.db-wal").mkdir()
+    with pytest.raises(CqError, match="cannot be used just now"):
+        local.query(["build"])
+
+
 def test_a_query_loads_neither_validation_nor_http(local):
     local.propose(**fix("one"))
     script = "import sys, cq_client; assert cq_client.Client().query(['build'], text='one breaks'); print(*sys.modules)"

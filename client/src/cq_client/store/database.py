@@ -97,6 +97,13 @@ INSERT INTO facts VALUES ('name', lower(hex(randomblob(16))));
 """
 
 
+class StoreError(CqError, sqlite3.OperationalError):
+    """The store is sound, but cannot be used just now."""
+
+    def __init__(self, path: str, cause: sqlite3.OperationalError) -> None:
+        super().__init__(f"{path} cannot be used just now ({cause}): is its disk full or busy? It is unchanged.")
+
+
 class Store:
     """One connection, for one thread. Writes happen inside `transaction()`."""
 
@@ -120,6 +127,8 @@ class Store:
     def _check_format(self) -> None:
         try:
             found = self.value("PRAGMA user_version") or self._create()
+        except sqlite3.OperationalError as error:
+            raise StoreError(self.path, error) from None
         except sqlite3.DatabaseError as error:
             raise CqError(f"{self.path} cannot be read ({error}): move it away to start a new store") from None
         if found > reading.FORMAT:
@@ -144,9 +153,12 @@ class Store:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        self.execute("BEGIN IMMEDIATE")
-        with self.connection:
-            yield
+        try:
+            self.execute("BEGIN IMMEDIATE")
+            with self.connection:
+                yield
+        except sqlite3.OperationalError as error:
+            raise StoreError(self.path, error) from None
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:

@@ -150,5 +150,9 @@ def _keep_whole(fields: Mapping[str, Any]) -> Content:
 
     content: dict[str, Any] = {name: text(name) for name in ("summary", "detail", "action", "pattern", "repository")}
     content |= {name: tags(name) for name in ("domains", "languages", "frameworks", "dead_ends")}
-    content["extensions"] = json.loads(storable(json.dumps(fields["extensions"], ensure_ascii=False)))
+    try:
+        extensions = json.dumps(fields["extensions"], ensure_ascii=False, allow_nan=False)
+    except ValueError:
+        raise InvalidInputError("extensions", "must hold only JSON values, and NaN or Infinity is none") from None
+    content["extensions"] = json.loads(storable(extensions))
     return cast(Content, redact_strings(content, "unit", []) | {"errors": prepare_errors(fields, [])})
