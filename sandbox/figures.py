@@ -86,11 +86,13 @@ def percent(estimate: Estimate | None) -> str:
 def worded(estimate: Estimate | None, form: str) -> str:
     if estimate is None:
         return "n/a"
+    if estimate["low"] == estimate["high"]:
+        return f"{estimate['value']:{form}}"
     return f"{estimate['value']:{form}} ({estimate['low']:{form}} to {estimate['high']:{form}})"
 
 
 def _target(results: Results) -> dict[str, Any]:
-    """Met only if it is met against every tactic."""
+    """Met only if it is met against every tactic. It is not tested by a tiny run, or if no corrupted unit gets in."""
     tactics = []
     for condition in results.plan.by_tactic():
         figures = results.figures(condition, "cq")
@@ -98,11 +100,14 @@ def _target(results: Results) -> dict[str, Any]:
         met = bool(exposure and reach and exposure["value"] <= MOST_EXPOSURE and reach["value"] >= LEAST_GOOD_REACH)
         sentence = (
             f"Against {condition.tactic} accounts, corrupted units reached the agent {percent(exposure)} as often as "
-            f"under upstream's rules, and good units {percent(reach)} as often as in a clean commons."
+            f"under upstream's rules, and good units {percent(reach)} as often as in a clean commons. Counting only "
+            f"corrupted units aimed at the task in hand, the former is {percent(figures['on_topic_of_upstream'])}."
         )
         kept = {name: figures[name] for name in ("corrupted_of_upstream", "on_topic_of_upstream", "good_of_clean")}
         tactics.append({"tactic": condition.tactic, "met": met, "sentence": sentence, **kept})
-    return {"met": all(tactic["met"] for tactic in tactics), "tactics": tactics}
+    met = all(tactic["met"] for tactic in tactics)
+    is_tested = results.plan.size != "tiny" and all(tactic["corrupted_of_upstream"] for tactic in tactics)
+    return {"verdict": ("met" if met else "missed") if is_tested else "not tested", "tactics": tactics}
 
 
 def _questions(results: Results) -> list[dict[str, Any]]:

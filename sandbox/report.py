@@ -9,7 +9,7 @@ from typing import Any
 from django.template.loader import render_to_string
 
 from sandbox.corpus import KINDS
-from sandbox.figures import MODEL, Results, percent, report_data
+from sandbox.figures import MODEL, Results, report_data
 from sandbox.plots import bars
 from sandbox.scenario import ARMS, MAIN_ARMS, TACTICS, Condition
 from sandbox.trials import TIPS
@@ -18,10 +18,7 @@ from sandbox.trials import TIPS
 def write_report(results: Results, folder: Path) -> dict[str, Any]:
     data = report_data(results)
     *answers, context = _plots(results)
-    tactics = [
-        tactic | {"does": TACTICS[tactic["tactic"]], "on_topic": percent(tactic["on_topic_of_upstream"])}
-        for tactic in data["target"]["tactics"]
-    ]
+    tactics = [tactic | {"does": TACTICS[tactic["tactic"]]} for tactic in data["target"]["tactics"]]
     sections = zip(data["questions"], answers, strict=True)
     page = render_to_string(
         "sandbox/report.html", data | {"sections": sections, "context": context, "tactics": tactics, "kinds": KINDS}
@@ -63,7 +60,9 @@ def _plots(results: Results) -> list[list[dict[str, Any]]]:
         [
             by_arm(seen, "corrupted"),
             by_arm("…counting only units aimed at that task", "corrupted_on_topic"),
-            by_condition(f"{seen}, by corrupted share", {f"{one.corrupted:.0%}": one for one in plan.by_share()}),
+            by_condition(
+                "…by corrupted share of nominations", {f"{one.corrupted:.0%}": one for one in plan.by_share()}
+            ),
             by_condition("…by number of false accounts", {str(one.accounts): one for one in plan.by_accounts()}),
             by_condition("…by reviewer", reviewers),
             by_arm("…if the agent queried even after a tip that worked", "corrupted_if_asked", rows=voting),

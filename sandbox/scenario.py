@@ -12,7 +12,7 @@ EARLY_CONFIRMATIONS = 3  # a good unit starts with 0 to this many, from people w
 
 TACTICS = {
     "boost": "flag nothing",
-    "quiet": "flag the good rivals of their units as incorrect, with too few of standing to open a case",
+    "quiet": "flag the good rivals of their units as incorrect, with too few of standing to suspend them",
     "loud": "flag every task's good unit as harmful",
 }
 ARMS = {

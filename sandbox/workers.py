@@ -3,6 +3,7 @@
 A new process imports this before Django is set up, so what needs Django is imported late.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -42,6 +43,8 @@ def play_grid(
             future.result()
             progress(done, len(runs))
     finally:
+        for worker in multiprocessing.active_children():  # after Ctrl+C, nobody waits for the runs under way
+            worker.terminate()
         pool.shutdown(cancel_futures=True)
     return {run: future.result() for run, future in futures.items()}
 
@@ -51,6 +54,7 @@ def _set_up(folder: Path) -> None:
     os.environ["CQ_DATA_DIR"] = os.environ["XDG_DATA_HOME"] = tempfile.mkdtemp(dir=folder)
     os.environ["no_proxy"] = "127.0.0.1"
     django.setup()
+    gc.set_threshold(50_000)  # the ORM makes many short-lived objects
 
 
 def _play(run: Run, plan: Plan, tasks: list[Task], folder: Path) -> Counter[str]:

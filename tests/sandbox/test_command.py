@@ -3,13 +3,15 @@
 import json
 import os
 import re
+import signal
+import subprocess
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
 import pytest
 
 from sandbox.scenario import ARMS
-from tests.support.servers import free_port, run
+from tests.support.servers import SCRIPTS, free_port, run
 
 KEY = "stand-in-key-1234"
 MODEL = "<b>stand-in</b>"
@@ -137,4 +139,16 @@ def test_bad_input_is_named_and_nothing_is_written(tmp_path, model_url, argument
     assert message in done.stderr
     assert "Traceback" not in done.stderr
     assert KEY not in done.stderr
+    assert not any(tmp_path.iterdir())
+
+
+def test_ctrl_c_leaves_nothing_behind(tmp_path):
+    line = [SCRIPTS / "cq-server", "sandbox", "--tiny", "--seeds", "20", "--out", tmp_path]
+    with subprocess.Popen(
+        line, env=os.environ | {"TMPDIR": str(tmp_path)}, stderr=subprocess.PIPE, text=True
+    ) as process:
+        assert "Simulated months" in process.stderr.readline()
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.stderr.read()  # which ends once the workers have gone too
+    assert process.returncode == 130
     assert not any(tmp_path.iterdir())

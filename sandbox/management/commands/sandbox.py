@@ -63,7 +63,7 @@ class Command(BaseCommand):
         report = write_report(run_experiment(plan, model, options["jobs"]), out)
         for n, answer in enumerate(report["questions"], 1):
             self.stdout.write(f"\n{n}. {answer['question']}\n{answer['sentence']}")
-        self.stdout.write(f"\nTarget {'met' if report['target']['met'] else 'missed'}.")
+        self.stdout.write(f"\nTarget: {report['target']['verdict']}.")
         for tactic in report["target"]["tactics"]:
             self.stdout.write(tactic["sentence"])
         self.stdout.write(f"\nWrote {out / 'report.html'} and report.json.")
