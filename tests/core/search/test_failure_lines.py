@@ -23,7 +23,7 @@ def clean(text):
         ("npm error path /app\nnpm error command sh -c tsc\nerror TS1: Too deep.", "error TS1: Too deep."),
         ("==> starting\nYour Ruby is 3.1, but 2.7 is wanted", "Your Ruby is 3.1, but 2.7 is wanted"),
         ("FATAL:  the database system is shutting down", "FATAL:  the database system is shutting down"),
-        ("[main] ERROR pool - Pool is exhausted\n[main] INFO bye", "[main] ERROR pool - Pool is exhausted"),
+        ("[main] ERROR pool - Pool is exhausted\n[main] INFO bye", "ERROR pool - Pool is exhausted"),
         ("", ""),
     ],
 )

@@ -1,7 +1,9 @@
+import json
 import re
 
 import pytest
 
+from cq_client.core.search.failure import failure_excerpt
 from tests.support.searching import found, index_of, rows, tip, unit
 
 LOCKED = "sqlite3.OperationalError: database is locked"
@@ -12,6 +14,8 @@ DELIVERIES = {
     "progress bar": lambda text: "".join(f"\rFetching {n}% |{'#' * (n // 10):10}|" for n in range(101)) + "\n" + text,
     "timestamps": lambda text: re.sub(r"(?m)^", "2027-01-05T10:00:00.1234567Z ", text),
     "docker build": lambda text: re.sub(r"(?m)^", "#8 1.234 ", text),
+    "spinner": lambda text: "\x1b[2K\x1b[1G⠋ installing" * 9 + "\x1b[2K\x1b[1G" + text,
+    "json log": lambda text: json.dumps({"level": "error", "msg": "job failed", "exc_info": text}),
     "windows paths": lambda text: re.sub(r"/home/\w+(\S*)", lambda m: r"C:\Users\dev" + m[1].replace("/", "\\"), text),
     "cut": lambda text: LOG[:999] + "\n... [48211 characters truncated] ...\n" + LOG[-777:] + text,
     "inside a log": lambda text: LOG + text + "\n" + LOG,
@@ -48,6 +52,18 @@ def test_a_store_of_one_unit_answers_as_a_full_one(index):
 def test_output_as_it_really_arrives_gives_the_tip_of_the_clean_text(index, delivery):
     for error in rows("errors.jsonl"):
         assert tip(index, DELIVERIES[delivery](error["output"])) == tip(index, error["output"]), error["id"]
+
+
+@pytest.mark.parametrize(
+    "margin",
+    [
+        *("@acme/web:test: ", "packages/web build: ", "[0] ", "[pod/web-6d4cf5/web] ", "web  | ", "10:00:00 web.1  | "),
+        *("Jan  5 10:00:00 web1 app[1234]: ", "app[web.1]: ", "2027-01-05T10:00:00.123456Z 01E ", "1.234 "),
+    ],
+)
+def test_a_runners_margin_is_no_part_of_the_failure(margin):
+    for error in rows("errors.jsonl")[::4]:
+        assert failure_excerpt(re.sub(r"(?m)^", margin, error["output"])) == failure_excerpt(error["output"])
 
 
 def test_a_failure_inside_five_megabytes(index):
@@ -88,6 +104,22 @@ def test_a_failure_inside_five_megabytes(index):
             "panic: close of closed channel",
         ),
         (
+            "pydantic.ValidationError: 1 validation error for Cart\nitems\n  Instance is frozen [type=frozen_instance]",
+            "pydantic.ValidationError: 1 validation error for User\nname\n  Instance is frozen [type=frozen_instance]",
+            "pydantic.ValidationError: 1 validation error for Cart\nitems\n  Field required [type=missing]",
+        ),
+        (
+            "error TS2345: Argument of type 'string | undefined' is not assignable to parameter of type 'string'.",
+            "error TS2345: Argument of type 'string | undefined' is not assignable to parameter of type 'string'.",
+            "error TS2345: Argument of type 'number' is not assignable to parameter of type 'string'.",
+        ),
+        (
+            "A.java:1: error: Impl is not abstract and does not override abstract method save() in Port",
+            "[ERROR] Failed to execute goal compile on project b: Compilation failure\n"
+            "[ERROR] /b/B.java:[1,77] B.Shop is not abstract and does not override abstract method run(int) in B.Api",
+            "[ERROR] Failed to execute goal compile on project b: Compilation failure",
+        ),
+        (
             "Not an ARRAY reference at parcels.pl line 5.",
             "Not an ARRAY reference at coupons.pl line 7, <$in> line 2.",
             "Not a HASH reference at parcels.pl line 5.",
@@ -125,6 +157,12 @@ def test_advice_that_the_author_repeats_tells_a_vague_failure_whatever_its_name(
     index = index_of(unit(error=vague.format("fs", advice), action="Bundle with --platform=node."))
     assert tip(index, vague.format("path", advice)) == "unit"
     assert tip(index, vague.format("lodash", "You can mark the path as external.")) is None
+
+
+def test_the_part_of_a_name_that_the_summary_cites_must_be_there():
+    error = "sqlalchemy.exc.NoSuchModuleError: Can't load plugin: sqlalchemy.dialects:"
+    index = index_of(unit(summary="postgres:// URLs are refused", error=f"{error}postgres"))
+    assert (tip(index, f"{error}postgres"), tip(index, f"{error}snowflake")) == ("unit", None)
 
 
 def test_two_failed_assertions_are_not_one_failure():

@@ -172,13 +172,13 @@ class _Output:
     def _statement(self, number: int, strength: float, start: int) -> Statement:
         head = self._line(number)
         statement = Statement(strength, number, head, start)
-        unfinished = not statement.message or statement.message.endswith(":")
+        unfinished = not statement.message or statement.message.endswith(":") or _is_heading(head)
         for following, line in self._lines_after(number, unfinished):
             text = _without_margin(line, head)
             is_cause = text.startswith("> " if head.startswith("* ") else "what():")  # as Gradle and C++ give it
             if unfinished or is_cause:
                 statement.message = f"{statement.message.rstrip('.:')}: {text}".lstrip(": ")
-                unfinished = text.endswith(":") and len(statement.lines) == 1
+                unfinished = (text.endswith(":") or " " not in text) and len(statement.lines) == 1
             elif len(statement.details) == _DETAILS or lines.weigh(text)[0] >= lines.LOGGED:
                 break
             elif _indent(line) > _indent(head) or lines.is_advice(text) or text != line.strip():
@@ -219,6 +219,11 @@ class _Output:
                 if len(found) == _DETAILS:
                     break
         return found
+
+
+def _is_heading(line: str) -> bool:
+    """`2 validation errors for Order`: what they are follows."""
+    return line.rpartition(" ")[0].endswith((" error for", " errors for"))
 
 
 def _has_place(line: str) -> bool:

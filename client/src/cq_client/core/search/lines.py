@@ -47,6 +47,7 @@ _CLUTTER = (
     r"|[^\s:]+\.[a-z]{1,5}(?:[:-]\d+[:-]|[:-](?=\s\s)|:)(?:\s\s|\t|(?!in )[A-Za-z#/*\"'<`])"  # grep
     r"|\d+[:-](?:\s\s|[A-Za-z])"
     r"|(?:[*|\\/ ]+(?:\S+ +)?|\[\S+ (?:\(\S+ )?)?[0-9a-f]{7,12}[] ]"  # git log, branch and commit
+    r"|[=_-]{5,} .* [=_-]{5,}$|\.\.\. \[.*truncated"  # a heading, or the mark of a cut
     r"|\S+ line \d+: +\d+ Aborted"  # the shell, after the program has said why
     r"|(?:name|failureType|stack): ['|]|code: 'ERR_TEST_"  # a test runner's record of the error
     r"|(?:E +)?(?:\[SQL: |\[parameters: |\(Background on )"  # the statement that a database refused

@@ -113,7 +113,8 @@ def _tokens(text: str) -> Iterator[tuple[Token, str]]:
     previous = ""
     text = text.replace(" (Caused by ", ": ").replace("; nested exception is ", ": ").replace(" (core dumped)", "")
     for piece in _TOKEN.findall(text if text.isascii() else text.translate(_QUOTES)):
-        if piece[0] in "'\"{" and " " in piece and not COMPLAINTS.isdisjoint(_plain_words(piece)):
+        is_sentence = piece[0] in "'\"{" and " " in piece and " | " not in piece  # and no union of types
+        if is_sentence and not COMPLAINTS.isdisjoint(_plain_words(piece)):
             yield from _tokens(piece.strip("'\"{}:"))  # one message quoted inside another
             continue
         tokens, ending = _read(piece)

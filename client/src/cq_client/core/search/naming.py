@@ -7,7 +7,7 @@ fixed words say, the more the name does. The unit's author knows best: a name th
 from __future__ import annotations
 
 from cq_client.core.search.message import CAUSE, EXPLANATION, PATH
-from cq_client.core.search.vocabulary import FILLER, GENERIC
+from cq_client.core.search.vocabulary import ABSENT, FILLER, GENERIC
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,8 +32,9 @@ def naming(seen: Names, recorded: Names, specific: float, prose: Prose) -> float
     alike = {name: _likeness(name, others, prose) for name, _ in stated}
     mean = sum(alike.values()) / len(alike)
     vagueness = max(0.0, 1 - specific)
+    seen_terms = {term for name in others for term in name.terms}
     headlined = max(
-        (1 - alike[name] for name in alike if _cited(name, prose.summary) and (vagueness or PATH not in name.shape)),
+        (_lost(name, alike[name], seen_terms, prose) for name in alike if vagueness or PATH not in name.shape),
         default=0.0,
     )
     if any(_cited(name, prose.explained) for name in others if all(name.key != own.key for own in alike)):
@@ -41,8 +42,20 @@ def naming(seen: Names, recorded: Names, specific: float, prose: Prose) -> float
     return (
         (0.92 + 0.08 * mean)
         * (1 - 0.5 * vagueness * (1 - alike[_subject(stated)]))
+        * (
+            1
+            - 0.5 * vagueness * (ABSENT & seen_terms != ABSENT & {term for name, _ in recorded for term in name.terms})
+        )
         * (1 - headlined * (0.4 if specific < 1.9 else 0.15))
     )
+
+
+def _lost(name: Token, likeness: float, seen_terms: Set[str], prose: Prose) -> float:
+    """How far a name that the summary cites is missing. Of `dialects:postgres`, it need only cite what differs."""
+    if _cited(name, prose.summary):
+        return 1 - likeness
+    differing = _telling(name) - seen_terms
+    return float(likeness < _ALIKE and set() < differing < _telling(name) and differing <= prose.summary)
 
 
 def _subject(names: Names) -> Token:

@@ -42,7 +42,7 @@ _AFTERMATH = """
     [help 1] http, --- fail:, potentially fixable, errors and possible solutions, importerror while importing,
     error collecting, error at setup of, execution failed for task, exiting now, linker command failed,
     lifecycle script, compilation errors, could not read from remote repository, execution halted,
-    final link failed, : in function
+    final link failed, : in function, returned non-zero exit, : compilation failure
 """
 AFTERMATH = tuple(phrase.strip() for phrase in _AFTERMATH.split(","))
 
@@ -91,5 +91,8 @@ TECHNICAL = stems("""
     support switch sync tag template temporary time timeout top trait transaction tree true trust tuple twice under
     union unique unsafe update upstream url user verify view void volume wait without work write zero
 """)
+
+# Types that stand for a value that is not there, or not yet. That one of them turned up is the failure.
+ABSENT = stems("coroutine never nil nonetype null promise undefined unknown void")
 
 KNOWN = FILLER | GENERIC | TECHNICAL | frozenset(stem(word.replace("'", "")) for word in COMPLAINTS)
