@@ -95,7 +95,7 @@ class Deployment:
             as_owner["user"] = "nobody"
             self.folder.chmod(0o711)
             shutil.chown(data, "nobody")
-        initdb = [programs / "initdb", "--no-sync", "--username=cq", "--encoding=UTF8", "--auth=trust", data]
+        initdb = [f"{programs}/initdb", "--no-sync", "--username=cq", "--encoding=UTF8", "--auth=trust", str(data)]
         subprocess.run(initdb, check=True, capture_output=True, **as_owner)
         port = _free_port()
         self._spawn(

@@ -35,7 +35,8 @@ def _numbered_database(url: RedisDsn) -> RedisDsn:
 class Environment(BaseSettings):
     model_config = SettingsConfigDict(env_ignore_empty=True)
 
-    cq_data_dir: Path = platformdirs.user_data_path("cq-server", appauthor=False)
+    # Looked up only if unset: a container's user may have no home.
+    cq_data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("cq-server", appauthor=False))
     cq_base_url: Annotated[AnyHttpUrl, AfterValidator(_origin_only)] | None = None
     cq_secret_key: str | None = Field(None, min_length=32)
     cq_open_commons: bool = False

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from contextlib import suppress
 from functools import lru_cache
 
 from django.conf import settings
@@ -15,6 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from cq_site import metrics, probes
 
 BODY_SECONDS = 60
+_LINGER_SECONDS = 2
 _SAVE_SECONDS = 5
 _METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 _CLIENT_LEFT = 499  # nginx's number for it
@@ -72,7 +74,7 @@ class Front:
             return
         body = await _read_within_limits(request)
         if isinstance(body, JSONResponse):
-            await body(scope, receive, send)
+            await _refuse(body, receive, send)
             return
         kept = [header for header in scope["headers"] if header[0] not in (b"content-length", b"transfer-encoding")]
         scope["headers"] = [*kept, (b"content-length", b"%d" % len(body))]
@@ -114,5 +116,15 @@ async def _read_within_limits(request: Request) -> bytes | JSONResponse:
 
 
 def _too_large(limit: int) -> JSONResponse:
-    # The connection stays open: closed, a client that is still sending would see a reset in place of this reply.
-    return JSONResponse({"detail": f"A request holds at most {limit} bytes."}, 413)
+    return JSONResponse({"detail": f"A request holds at most {limit} bytes."}, 413, {"Connection": "close"})
+
+
+async def _refuse(reply: JSONResponse, receive: Receive, send: Send) -> None:
+    """Answer at once, then discard what still comes: cut off, a sender would see a reset in place of the reply."""
+    await send({"type": "http.response.start", "status": reply.status_code, "headers": reply.raw_headers})
+    await send({"type": "http.response.body", "body": reply.body, "more_body": True})
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_LINGER_SECONDS):
+            while (await receive()).get("more_body"):
+                pass
+    await send({"type": "http.response.body"})

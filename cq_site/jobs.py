@@ -33,7 +33,7 @@ def run_beat() -> None:
 
 
 def _start_beat_thread() -> None:
-    EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler).start()
+    EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler).start()  # type: ignore[union-attr]
 
 
 def _become_job_process() -> None:

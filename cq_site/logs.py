@@ -5,6 +5,7 @@ import logging
 import sys
 import threading
 import traceback
+import warnings
 from datetime import UTC, datetime
 from typing import Any
 
@@ -33,7 +34,7 @@ def configuration(level: str) -> dict[str, Any]:
 def capture_crashes() -> None:
     """For the processes that run unattended: Python's own reports would print an exception's message."""
     logger = logging.getLogger(__name__)
-    logging.captureWarnings(True)
+    warnings.showwarning = lambda _, kind, file, line, *rest: logger.warning("%s at %s:%s", kind, file, line)
     sys.excepthook = lambda kind, error, trace: logger.critical("The process failed.", exc_info=error)
     threading.excepthook = lambda crash: logger.critical("A thread failed.", exc_info=crash.exc_value)
 

@@ -8,10 +8,13 @@ import uvicorn
 from django.conf import settings
 from django.core.management.base import CommandError
 from django.db import connection
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from cq_site import datafolder, jobs, logs
 from cq_site.front import Front
 from cq_site.settings import env
+
+MAX_HEAD_BYTES = 100_000
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -37,11 +40,33 @@ def serve(listener: socket.socket) -> None:
     _Server(Front(application)).run([listener])
 
 
+class _BoundedHead(HttpToolsProtocol):
+    """uvicorn's fast parser would collect a URL or headers of any size."""
+
+    _head_bytes: int | None = 0  # None while a body arrives
+
+    def data_received(self, data: bytes | memoryview) -> None:
+        if self._head_bytes is not None:
+            self._head_bytes += len(data)
+        super().data_received(data)
+        if (self._head_bytes or 0) > MAX_HEAD_BYTES and not self.transport.is_closing():
+            self.send_400_response(f"A URL and its headers hold at most {MAX_HEAD_BYTES} bytes.")
+
+    def on_headers_complete(self) -> None:
+        self._head_bytes = None
+        super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        self._head_bytes = 0
+        super().on_message_complete()
+
+
 class _Server(uvicorn.Server):
     def __init__(self, front: Front) -> None:
         config = uvicorn.Config(
             front,
             interface="asgi3",
+            http=_BoundedHead,
             ws="none",
             log_config=None,
             access_log=False,  # a URL can hold a query or a sign-in link

@@ -11,3 +11,4 @@ urlpatterns = [
     path("", include("cq_site.downloads.urls")),
     path("", include("cq_site.pages.urls")),
 ]
+handler404 = "cq_site.api.openapi.views.not_found"

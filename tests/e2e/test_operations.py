@@ -4,11 +4,14 @@ import json
 import re
 import socket
 from http.client import HTTPConnection
+from urllib.error import HTTPError
+from urllib.request import urlopen
 
 import httpx2
 import pytest
 
 from cq_client.core.protocol import MAX_REQUEST_BYTES
+from cq_site.serving import MAX_HEAD_BYTES
 from tests.support.cast import fields
 from tests.support.servers import Server, free_port, run, wait_for
 
@@ -55,10 +58,21 @@ def test_a_body_over_the_limit_is_refused_before_it_is_sent(server, path):
     assert str(MAX_REQUEST_BYTES) in json.load(reply)["detail"]
 
 
+def test_a_sender_that_goes_on_still_reads_the_refusal(server):
+    with pytest.raises(HTTPError, match="413"):
+        urlopen(f"{server.url}/api/v1/knowledge", bytes(4 * MAX_REQUEST_BYTES), timeout=30)
+
+
 def test_a_chunked_body_is_read_up_to_the_limit(server):
     body = json.dumps(fields("Sent in chunks")).encode()
     assert http(server).post("/api/v1/knowledge", content=iter([body[:9], body[9:]])).status_code == 201
     assert http(server).post("/api/v1/knowledge", content=iter([b" " * MAX_REQUEST_BYTES, body])).status_code == 413
+
+
+def test_headers_over_the_limit_are_refused_before_they_end(server):
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
+        connection.sendall(b"GET /healthz HTTP/1.1\r\nCookie: ".ljust(MAX_HEAD_BYTES + 1, b"a"))
+        assert connection.recv(1000).startswith(b"HTTP/1.1 400")
 
 
 def test_stalled_senders_hold_up_nobody(server):

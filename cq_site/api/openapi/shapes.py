@@ -9,28 +9,30 @@ from cq_client.core import limits
 from cq_client.core.schema import ContentInput, Input
 from cq_site.api.inputs import ProposalOptions
 
+_SAID_BY_VALIDATORS: dict[str, Any] = {"domains": {"minItems": 1}, "summary": {"minLength": 1}}
+_OPTIONS: dict[str, Any] = {
+    "error": (str, Field("", max_length=limits.RAW_OUTPUT, description="Raw output of the failure that it fixes.")),
+    **{name: (field.annotation, field) for name, field in ProposalOptions.model_fields.items()},
+}
 
-def _part_of_content(name: str, *fields: str, **more: Any) -> type[BaseModel]:
-    known = ContentInput.model_fields
-    chosen: dict[str, Any] = {field: (known[field].annotation, known[field]) for field in fields}
+
+def _from_content(name: str, *fields: str, **more: Any) -> type[BaseModel]:
+    chosen: dict[str, Any] = {}
+    for key in fields:
+        field = ContentInput.model_fields[key]
+        chosen[key] = (field.rebuild_annotation(), Field(field.default, json_schema_extra=_SAID_BY_VALIDATORS.get(key)))
     return create_model(name, __base__=Input, **chosen, **more)
 
 
-_RawError = Annotated[str, Field(max_length=limits.RAW_OUTPUT, description="Raw output of the failure that it fixes.")]
-
-NestedProposal = _part_of_content(
+FlatProposal = _from_content("FlatProposal", *ContentInput.model_fields, **_OPTIONS)
+NestedProposal = _from_content(
     "NestedProposal",
     "domains",
     "extensions",
-    insight=(_part_of_content("InsightInput", "summary", "detail", "action"), ...),
-    context=(_part_of_content("ContextInput", "languages", "frameworks", "pattern") | None, None),
-    error=(_RawError, ""),
-    **{name: (field.annotation, field) for name, field in ProposalOptions.model_fields.items()},
+    insight=(_from_content("InsightInput", "summary", "detail", "action"), ...),
+    context=(_from_content("ContextInput", "languages", "frameworks", "pattern") | None, None),
+    **_OPTIONS,
 )
-
-
-class FlatProposal(ContentInput, ProposalOptions):
-    error: _RawError = ""
 
 
 class Insight(TypedDict):

@@ -21,6 +21,8 @@ class Command(BaseCommand):
         listener = serving.listen(host, port)
         where = "PostgreSQL" if env.database_url else settings.DATA_DIR
         self.stdout.write(f"cq is serving at {settings.BASE_URL} (data in {where})")
+        if host in ("0.0.0.0", "::") and env.cq_base_url is None:
+            self.stdout.write("To be reached from other machines, set CQ_BASE_URL to the address that they will use.")
         with one_process_at_a_time():
             admin = first_admin()
         if admin and env.database_url and not self.stdout.isatty():  # a deployment's output goes to its logs

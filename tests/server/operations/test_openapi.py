@@ -4,6 +4,7 @@ import jsonschema
 from django.urls import URLResolver, get_resolver
 
 from accounts.models import SigningKey
+from cq_client.core import limits
 from cq_site.api.openapi.document import document
 from tests.support.cast import api_for, fields, live_unit
 
@@ -67,6 +68,7 @@ def test_a_real_request_and_reply_of_each_operation_fit(author, reviewer, acme):
     call("delete", one, unit_id=own["id"])
     call("get", one, unit_id=unit)
     assert "detail" in call("get", one, unit_id="unknown")
+    assert "detail" in call("get", "/signing-keys/{fingerprint}", fingerprint="%C2%84")
     assert call("get", "/knowledge", query="?domains=alembic")["data"]
     assert call("post", "/knowledge/search", {"text": "alembic enum"})["data"]
     assert call("post", "/sync", {"operations": [{"key": "1", "kind": "confirm", "unit_id": unit}]})["changes"]
@@ -83,3 +85,9 @@ def test_the_page_shows_all_of_it_with_nothing_from_outside(client, db):
     assert all(f"{method.upper()} {path}" in page for method, path in described())
     assert set(re.findall(r'href="#(\w+)"', page)) <= set(re.findall(r'id="(\w+)"', page))
     assert not re.search(r'<script|style=|(?:src|href)="(?![/#])', page)
+
+
+def test_a_proposal_is_described_with_its_limits():
+    given = document()["components"]["schemas"]["FlatProposal"]["properties"]
+    assert (given["domains"]["minItems"], given["domains"]["maxItems"]) == (1, limits.TAGS)
+    assert (given["summary"]["minLength"], given["summary"]["maxLength"]) == (1, limits.SUMMARY)
