@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import OperationalError, connection
+from django.db import OperationalError, connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -93,7 +93,9 @@ def authenticate(token: str) -> Caller:
         raise InvalidKeyError(f"This {what} has expired until you sign in again at {settings.BASE_URL}/signin/")
     if key.last_used_at is None or now - key.last_used_at > _LAST_USED_PRECISION:
         with suppress(OperationalError), _without_waiting():  # a full disk or a long import must not stop reads
-            ApiKey.objects.filter(pk=key.pk).update(last_used_at=now)
+            unlocked = ApiKey.objects.filter(pk=key.pk).select_for_update(skip_locked=True, no_key=True)
+            with transaction.atomic():
+                ApiKey.objects.filter(pk__in=unlocked.values("pk")).update(last_used_at=now)
     return Caller(user, key.organization_id, key.read_only)
 
 

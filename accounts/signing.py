@@ -47,6 +47,10 @@ def revoke_signing_key(key: SigningKey) -> None:
     SigningKey.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=timezone.now())
 
 
+def is_in_force(signature: Signature) -> bool:
+    return SigningKey.objects.filter(fingerprint=signature["fingerprint"], revoked_at=None).exists()
+
+
 def verify_signature(user: User, content: Content, armored: str) -> Signature:
     keys = list(user.signing_keys.filter(revoked_at=None))
     if not keys:

@@ -58,5 +58,5 @@ def _visible_spaces(user: User | None) -> QuerySet[Space, tuple[int, str, bool, 
 
 @prepared
 def _served_rows(user: User | None, keys: list[int]) -> QuerySet[Unit, dict[str, Any]]:
-    units: QuerySet[Unit] = Unit.objects.visible_to(user).served().filter(pk__in=keys)
-    return units.values(*COLUMNS)
+    rows: QuerySet[Unit, dict[str, Any]] = Unit.objects.visible_to(user).served().filter(pk__in=keys).values(*COLUMNS)
+    return rows

@@ -67,7 +67,7 @@ def publish(unit: Unit, revision: Revision, *, reviewed: bool) -> None:
     """Serve this revision of a locked unit."""
     revision.published_at, revision.reviewed = timezone.now(), reviewed
     revision.save(update_fields=["published_at", "reviewed"])
-    unit.current, unit.state = revision, Unit.State.LIVE
+    unit.current, unit.state, unit.successor = revision, Unit.State.LIVE, None
     unit.published_at = unit.published_at or revision.published_at
     save_unit(unit)
 

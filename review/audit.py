@@ -5,7 +5,7 @@ from typing import Any
 from django.db import connections
 
 from accounts.models import User
-from knowledge.models import Revision, Space
+from knowledge.models import Revision, Space, Unit
 from review.models import AuditEntry
 
 _TRIGGERS = {
@@ -32,6 +32,12 @@ def record(action: str, actor: User | None, revision: Revision) -> None:
 
 def record_in(space: Space, action: str, actor: User | None, person: User | None = None) -> None:
     AuditEntry.objects.create(space=space, actor=actor, action=action, person=person)
+
+
+def was_withdrawn(revision: Revision) -> bool:
+    """Whether its author took the unit out of service after this wording was published."""
+    entries = AuditEntry.objects.filter(unit_uid=revision.unit.uid, revision_hash=revision.hash)
+    return entries.filter(action=Unit.State.WITHDRAWN, created_at__gte=revision.published_at).exists()
 
 
 def protect_trail(using: str, **signal: Any) -> None:

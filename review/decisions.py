@@ -6,10 +6,11 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.models import SigningKey, User
+from accounts.models import User
+from accounts.signing import is_in_force
 from cq_client.core.errors import ConflictError, InvalidInputError
 from cq_client.core.redaction import redact
-from knowledge.models import Outcome, Revision, Unit
+from knowledge.models import Outcome, Revision, Space, Unit
 from knowledge.units import add_revision, publish, save_unit, tell
 from review import audit, guardrails
 from review.added_errors import rebase_added_errors
@@ -94,19 +95,17 @@ def requeue(nomination: Nomination, unit: Unit) -> None:
     rebase_added_errors(unit)
 
 
-def roll_back(unit: Unit, first: Revision) -> list[int]:
+def roll_back(unit: Unit, first: Revision) -> None:
     """Unpublish a revision of a locked unit, and the later ones that build on it. The caller saves the unit.
 
-    With no earlier wording to serve, the unit is pending. Returns the ids of the unpublished revisions.
+    With no earlier wording, or one that its author had withdrawn, the unit is pending.
     """
     published = unit.revisions.exclude(published_at=None)
-    dropped = list(published.filter(published_at__gte=first.published_at).values_list("pk", flat=True))
-    published.filter(pk__in=dropped).update(published_at=None)
-    if earlier := published.order_by("published_at").last():
+    published.filter(published_at__gte=first.published_at).update(published_at=None)
+    if (earlier := published.order_by("published_at").last()) and not audit.was_withdrawn(earlier):
         unit.current = earlier
     else:
         unit.state = Unit.State.PENDING
-    return dropped
 
 
 def settle(nomination: Nomination, unit: Unit, reviewer: User | None, *, approved: bool, reason: str = "") -> Decision:
@@ -153,6 +152,12 @@ def require_approvable(reviewer: User, nomination: Nomination, unit: Unit) -> No
         raise ConflictError(f"{unit} is out of service. Rule on its flags first.")
     if unit.space.is_commons and nomination.nominator and nomination.nominator.banned_at:
         raise ConflictError(f"The contributor of {unit} is banned.")
-    signature = nomination.revision.signature
-    if signature and not SigningKey.objects.filter(fingerprint=signature["fingerprint"], revoked_at=None).exists():
-        raise ConflictError(f"{unit} is signed with a key that has been revoked.")
+    if problem := signature_problem(unit.space, nomination.revision):
+        raise ConflictError(f"{unit} {problem}.")
+
+
+def signature_problem(space: Space, revision: Revision) -> str:
+    """Asked on publishing: the key, the account or the space's rule may have changed since the text arrived."""
+    if revision.signature is None:
+        return f"is not signed, and {space} takes only signed units" if space.requires_signatures else ""
+    return "" if is_in_force(revision.signature) else "is signed with a key that has been revoked"

@@ -21,6 +21,7 @@ from knowledge.units import add_units, draft_revision, lock_unit, save_unit
 from review.models import AuditEntry, Decision, Nomination
 
 BATCH = 5000
+MAX_VERSION = 100_000  # leaves room for edits below the highest that a vote can name
 _NOMINATION_STATES = {Unit.State.LIVE: Nomination.State.APPROVED, Unit.State.REJECTED: Nomination.State.REJECTED}
 
 
@@ -35,6 +36,8 @@ class ImportReport:
 def import_units(space: Space, units: Iterable[ImportedUnit], *, approve: bool) -> ImportReport:
     """Store all of the units or none. Those that an earlier import brought are left as they are."""
     space, report, remaining = lock_space(space.pk), ImportReport(), iter(units)
+    if space.requires_signatures:
+        raise InvalidInputError("signature", f"{space} takes only signed units, and an import carries no signatures")
     while batch := list(islice(remaining, BATCH)):
         new = _new_by_id(space, batch)
         report.known += len(batch) - len(new)
@@ -57,8 +60,9 @@ def attach_author(space: Space, imported_name: str, user: User, actor: User | No
         raise InvalidInputError("author", f"{space} has no unattached unit by {imported_name!r}")
     for unit in map(lock_unit, units):
         unit.author, unit.imported_author = user, ""
-        unit.revisions.filter(number=1).update(author=user)
-        unit.nominations.filter(revision__number=1).update(nominator=user)
+        imported = unit.revisions.earliest("number")
+        unit.revisions.filter(pk=imported.pk).update(author=user)
+        imported.nominations.update(nominator=user)
         save_unit(unit)
     AuditEntry.objects.create(space=space, actor=actor, person=user, action="author attached")
     return len(units)
@@ -94,7 +98,7 @@ def _state(space: Space, item: ImportedUnit, approve: bool) -> Unit.State:
 def _draft(uid: str, item: ImportedUnit, state: Unit.State) -> tuple[Unit, Revision]:
     source = item.unit
     revision = draft_revision(content_of(source), None)
-    revision.reviewed = state == Unit.State.LIVE
+    revision.number, revision.reviewed = min(source["version"], MAX_VERSION), state == Unit.State.LIVE
     baseline: Baseline = {
         "action_hash": revision.action_hash,
         "confidence": source["confidence"],

@@ -60,13 +60,13 @@ def unmerge(reviewer: User, source: Unit) -> None:
         raise ConflictError(f"{target} has been merged since. Reverse that first.")
     fingerprint = (source.revision.signature or {}).get("fingerprint", "")
     if Recall.objects.filter(
-        Q(contributor=source.author, space=source.space) | Q(key__fingerprint=fingerprint)
+        Q(contributor=source.contributor, space=source.space) | Q(key__fingerprint=fingerprint)
     ).exists():
         raise ConflictError(f"{source} comes from a contributor or a key that was recalled.")
     for vote_id, revision_id in record.votes.items():
         target.votes.filter(pk=vote_id).update(unit=source, revision=revision_id)
     target.aliases.filter(old_id__in=[source.uid, *record.old_ids]).delete()
-    if record.revision_id == target.current_id:
+    if record.revision_id == target.current_id and target.revision.published_at:
         roll_back(target, target.revision)
     save_unit(target)
     rebase_added_errors(target)

@@ -58,6 +58,11 @@ class Nomination(models.Model):
         return str(self.revision)
 
     @property
+    def distinct_findings(self) -> list[dict[str, Any]]:
+        """Each message once for a field, however many of its spans have it."""
+        return list({(each["field"], each["message"], each["blocks"]): each for each in self.findings}.values())
+
+    @property
     def is_blocked(self) -> bool:
         return any(finding["blocks"] for finding in self.findings)
 

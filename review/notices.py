@@ -3,11 +3,12 @@
 import json
 import logging
 from datetime import timedelta
+from http.client import HTTPException
 from urllib.parse import unquote, urlsplit
 from urllib.request import Request, urlopen
 
 from django.conf import settings
-from django.core.mail import get_connection, send_mass_mail
+from django.core.mail import EmailMessage, get_connection
 from django.urls import reverse
 from django.utils import timezone
 
@@ -41,7 +42,7 @@ def send_notices() -> None:
         for send in channels:
             try:
                 send(space, text)
-            except OSError as error:  # its message could hold the address, which is a secret
+            except (OSError, HTTPException) as error:  # its message could hold the address, which is a secret
                 failures += 1
                 logger.warning("A notice to reviewers failed with %s.", type(error).__name__)
         if failures == len(channels):
@@ -67,7 +68,8 @@ def _email(space: Space, text: str) -> None:
     )
     addresses = reviewers.filter(is_active=True).exclude(email="").values_list("email", flat=True)
     subject = f"cq: review is waiting in {space}"
-    send_mass_mail([(subject, text, None, [address]) for address in addresses], connection=connection)
+    # One message, so that a refused address keeps it from nobody else.
+    EmailMessage(subject, text, bcc=list(addresses), headers={"To": "reviewers:;"}, connection=connection).send()
 
 
 def _post(space: Space, text: str) -> None:

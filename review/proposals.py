@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 
-from accounts.models import SigningKey, User
+from accounts.models import User
 from accounts.rates import spend
+from accounts.signing import is_in_force
 from cq_client.core.errors import InvalidInputError, NotAllowedError
 from cq_client.core.search.similar import find_repeat
 from cq_client.core.types import Content, Signature
@@ -52,7 +53,7 @@ def nominate(user: User, source: Unit) -> Proposal:
     source = lock_unit(source)
     content = public_content(user, source)
     signature: Signature | None = source.revision.signature
-    if signature and not SigningKey.objects.filter(fingerprint=signature["fingerprint"], revoked_at=None).exists():
+    if signature and not is_in_force(signature):
         signature = None  # a revoked key vouches for nothing new
     if public.requires_signatures and not signature:
         raise InvalidInputError("signature", "the commons takes only signed units")

@@ -64,7 +64,7 @@ def _take_back_merged_errors(source: Unit) -> None:
     holder = source
     while holder.state == Unit.State.MERGED and holder.successor:
         holder = lock_unit(holder.successor)
-        for revision in holder.revisions.filter(number__gt=1):
+        for revision in holder.revisions.order_by("number")[1:]:
             if not errors.isdisjoint(revision.content["errors"]):
                 revision.content["errors"] = [error for error in revision.content["errors"] if error not in errors]
                 revision.hash, revision.signature = content_hash(revision.content), None

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.dateparse import parse_datetime
 
@@ -26,10 +26,11 @@ from review.upkeep import take_out
 
 def brought_in_by(person: User, space: Space) -> QuerySet[Revision]:
     """Their units, their edits and added errors, also as a reviewer reworded them or merged them elsewhere."""
+    taken_in = person.revisions.filter(Q(published_at__isnull=False) | Q(unit__current=F("pk")))
     return Revision.objects.filter(
         Q(author=person)
         | Q(pk__in=person.nominations.values("revision"))
-        | Q(pk__in=Revision.objects.filter(merges__source__author=person)),
+        | Q(pk__in=Revision.objects.filter(merges__source__in=taken_in.values("unit"))),
         unit__space=space,
     )
 
@@ -83,26 +84,55 @@ def undo_recall(actor: User, space: Space, recall: Recall) -> None:
     """Put back what was recalled from one space, where it has not changed since. A stolen key stays revoked."""
     require_authority(actor, space, recall.contributor)
     lock_space(space.pk)
-    if not Recall.objects.filter(Q(space=space) | Q(space=None), pk=recall.pk).exists():
+    if not (found := undoable_in(space, Recall.objects.select_for_update().filter(pk=recall.pk))):
         raise ConflictError("This recall was undone already.")
-    for change in recall.units:
+    (recall,) = found
+    here = _units_of(recall, space)
+    for change in reversed(recall.units):
         if unit := space.units.filter(pk=change["unit"], **change["after"]).first():
             _put_back(actor, lock_unit(unit), change)
     withdrawn = space.nominations.filter(pk__in=recall.nominations, state=Nomination.State.WITHDRAWN)
     for nomination in withdrawn.filter(unit__state__in=(Unit.State.LIVE, Unit.State.PENDING)):
         requeue(nomination, lock_unit(nomination.unit))
+    _repeat_later_recalls(actor, space, recall, here)
     if recall.space_id:
         if space.is_commons:
             User.objects.filter(pk=recall.contributor_id).update(banned_at=None)
         _rule_votes(recall, "")
         refresh_votes(recall.contributor, space)
         recall.delete()
+    else:
+        recall.units = [change for change in recall.units if change["unit"] not in here]
+        recall.nominations = list(
+            Nomination.objects.filter(pk__in=recall.nominations).exclude(space=space).values_list("pk", flat=True)
+        )
+        recall.save()
     audit.record_in(space, "recall undone", actor, recall.contributor)
+
+
+def undoable_in(space: Space, recalls: QuerySet[Recall]) -> list[Recall]:
+    """The space's own recalls, and those of a key that still keep something from it."""
+    recalls = recalls.filter(Q(space=space) | Q(space=None)).order_by("pk")
+    return [recall for recall in recalls if recall.space_id or _units_of(recall, space)]
+
+
+def _units_of(recall: Recall, space: Space) -> set[int]:
+    changed = Q(pk__in=[change["unit"] for change in recall.units])
+    unqueued = Q(pk__in=Nomination.objects.filter(pk__in=recall.nominations).values("unit"))
+    return set(space.units.filter(changed | unqueued).values_list("pk", flat=True))
+
+
+def _repeat_later_recalls(actor: User, space: Space, undone: Recall, units: set[int]) -> None:
+    """They found nothing to take from these units, which were out at the time."""
+    later = Recall.objects.filter(Q(space=space) | Q(space=None), pk__gt=undone.pk)
+    for recall in later.select_for_update().order_by("pk"):
+        tainted = signed_with(recall.key) if recall.key else brought_in_by(recall.contributor, space)
+        _recall(actor, recall, tainted.filter(unit__in=units)).save()
 
 
 def _recall(actor: User, recall: Recall, tainted: QuerySet[Revision]) -> Recall:
     waiting = Nomination.objects.open().filter(revision__in=tainted)
-    recall.nominations = list(waiting.values_list("pk", flat=True))
+    recall.nominations += list(waiting.values_list("pk", flat=True))
     waiting.update(state=Nomination.State.WITHDRAWN)
     units = Unit.objects.filter(pk__in=tainted.values("unit")).exclude(state__in=(Unit.State.PURGED, Unit.State.MERGED))
     for unit in map(lock_unit, list(units)):
@@ -119,6 +149,7 @@ def _recall(actor: User, recall: Recall, tainted: QuerySet[Revision]) -> Recall:
             unit.outcomes.filter(user=recall.contributor, fate=Outcome.Fate.WAITING).update(fate=Outcome.Fate.REMOVED)
             save_unit(unit)
             rebase_added_errors(unit)
+            weigh_flags(unit)
             if first:
                 audit.record("rolled back", actor, unit.revision)
         after = {"state": unit.state, "current_id": unit.current_id}

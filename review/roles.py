@@ -7,8 +7,12 @@ from knowledge.spaces import is_reviewer
 from knowledge.units import lock_unit
 
 
+def may_review(user: User, space: Space) -> bool:
+    return is_reviewer(user, space) and not (space.is_commons and user.banned_at)
+
+
 def require_reviewer(user: User, space: Space) -> None:
-    if not is_reviewer(user, space) or (space.is_commons and user.banned_at):
+    if not may_review(user, space):
         raise NotAllowedError(f"{user} is not a reviewer of {space}.")
 
 

@@ -93,9 +93,9 @@ def reinstate_flags(reviewer: User, unit: Unit) -> None:
 
 
 def _back_to_the_queue(reviewer: User, unit: Unit) -> None:
-    nomination = unit.nominations.filter(revision=unit.revision).last()
+    nomination = unit.nominations.filter(revision=unit.revision, added_error=False).last()
     unit.state = Unit.State.PENDING
-    requeue(nomination or open_nomination(unit.revision, unit.author), unit)
+    requeue(nomination or open_nomination(unit.revision, unit.contributor), unit)
     audit.record("reopened", reviewer, unit.revision)
 
 
@@ -139,6 +139,7 @@ def _audit(reviewer: User, unit: Unit, nomination: Nomination, *, passed: bool, 
     tell(nomination.nominator_id, unit, Outcome.Fate.REJECTED, f"Failed an audit. {reason}".strip())
     save_unit(unit)
     rebase_added_errors(unit)
+    weigh_flags(unit)
     if nomination.nominator:
         change_standing(reviewer, unit.space, nomination.nominator, User.Standing.REVOKED)
 

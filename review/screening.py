@@ -13,7 +13,7 @@ from cq_client.core.units import repeat_key
 from knowledge.models import Space, Unit
 from knowledge.units import lock_unit
 from review import guardrails
-from review.decisions import settle
+from review.decisions import settle, signature_problem
 from review.models import Case, Decision, Desk, Nomination
 from review.standing import has_standing
 
@@ -84,6 +84,7 @@ def _passes_by_itself(nomination: Nomination, unit: Unit) -> bool:
     return not (
         (nomination.added_error and space.is_commons)
         or unit.state == Unit.State.SUSPENDED
+        or signature_problem(space, nomination.revision)
         or nomination.decisions.exists()
         or Case.objects.filter(Q(unit=unit) | Q(unit__in=same_text), is_open=True, kind=Case.Kind.FLAGS).exists()
         or Decision.objects.filter(nomination__unit=unit, approved=False, by_person=True).exists()

@@ -11,20 +11,20 @@ from cq_client.core.errors import ConflictError, InvalidInputError, NotAllowedEr
 from cq_client.core.units import content_hash
 from knowledge.models import Outcome, Unit
 from knowledge.search import find_unit
-from knowledge.spaces import is_reviewer
 from knowledge.units import add_revision, lock_unit, publish, save_unit, tell
 from review import audit
 from review.cases import close_cases
 from review.models import Case, Nomination
 from review.nominations import open_nomination, withdraw_open_nominations
 from review.proposals import Proposal, check_for_commons
+from review.roles import may_review
 from review.submissions import accept
 
 _EDITABLE = (Unit.State.LIVE, Unit.State.PENDING, Unit.State.REJECTED, Unit.State.WITHDRAWN)
 
 
 def may_change(user: User, unit: Unit) -> bool:
-    return unit.state in _EDITABLE and (unit.author_id == user.pk or is_reviewer(user, unit.space))
+    return unit.state in _EDITABLE and (unit.author_id == user.pk or may_review(user, unit.space))
 
 
 @transaction.atomic

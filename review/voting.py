@@ -56,7 +56,8 @@ def flag(user: User, unit_id: str, fields: Mapping[str, Any], *, version: int | 
 
 def _lock_to_vote(user: User, unit_id: str) -> Unit:
     unit = lock_unit(find_unit(user, unit_id))
-    if unit.state not in (Unit.State.LIVE, Unit.State.PENDING):  # taken out while this waited for the lock
+    is_served = unit.state == Unit.State.LIVE or (unit.state, unit.author_id) == (Unit.State.PENDING, user.pk)
+    if not is_served:  # taken out while this waited for the lock
         raise UnknownUnitError(unit_id)
     if unit.space.is_commons and is_banned(user):
         raise NotAllowedError("This account may not vote in the commons.")

@@ -38,6 +38,7 @@ class User(AbstractBaseUser):
     objects = BaseUserManager["User"]()
 
     USERNAME_FIELD = "username"
+    STAND_IN_PREFIX = "deleted:"  # no account's name has a colon
 
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="username_unique_in_any_case")]
@@ -46,6 +47,11 @@ class User(AbstractBaseUser):
     def is_operator(self) -> bool:
         """Runs the deployment. That grants no sight of any organization's units."""
         return self.commons_role == Role.ADMIN
+
+    @property
+    def is_stand_in(self) -> bool:
+        """Holds together what a deleted account shared, under a random name that only reviewers see."""
+        return self.username.startswith(self.STAND_IN_PREFIX)
 
     @property
     def is_staff(self) -> bool:

@@ -5,7 +5,7 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 
-from accounts.keys import Caller, InvalidKeyError, authenticate
+from accounts.keys import Caller, InvalidKeyError, bearer_caller
 from accounts.models import User
 from accounts.rates import client_address, spend
 
@@ -19,8 +19,7 @@ class BearerAuthentication(BaseAuthentication):
         header = request.META.get("HTTP_AUTHORIZATION")
         if not header:
             return None
-        scheme, _, token = header.partition(" ")
-        caller = authenticate(token.strip() if scheme.lower() == "bearer" else "")
+        caller = bearer_caller(header)
         return caller.user, caller
 
 

@@ -45,6 +45,9 @@ def apply_operations(caller: Caller, address: str, operations: list[KeyedOperati
 def _apply_once(caller: Caller, operation: KeyedOperation) -> str:
     """The receipt commits with the change. A second drain at once waits on its unique key, then reads it."""
     caller.require_write()
+    if (operation.model_extra or {}).get("kind") == "usage":  # totals, which are safe to store twice
+        _apply(caller, operation.model_extra or {})
+        return ""
     receipt, is_new = Receipt.objects.get_or_create(user=caller.user, key=operation.key)
     if is_new and (unit := _apply(caller, operation.model_extra or {})):
         receipt.unit_id = unit.uid

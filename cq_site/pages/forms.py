@@ -117,15 +117,3 @@ class EditForm(UnitForm):
         dropped = self.cleaned_data.get("dropped_errors", [])
         errors = [error for position, error in enumerate(self.content["errors"]) if position not in dropped]
         return {**self.content, **{name: self.cleaned_data[name] for name in self.changed_data}, "errors": errors}
-
-
-class SpaceSettingsForm(forms.ModelForm):  # type: ignore[type-arg]
-    class Meta:
-        model = Space
-        fields = ("policy", "members_may_nominate", "requires_signatures", "mutes_commons")
-        widgets = {"policy": forms.RadioSelect}
-        labels = {
-            "members_may_nominate": "Every member may nominate units to the commons",
-            "requires_signatures": "Take only signed units",
-            "mutes_commons": "Mute the whole commons",
-        }

@@ -1,24 +1,24 @@
 """What a space's members got out of it. Every figure is a count that was recorded."""
 
 from datetime import date, timedelta
+from itertools import islice
 from statistics import median
 from typing import Any
 
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from cq_client.core.confidence import STALE_AFTER_DAYS, is_stale
-from cq_client.core.types import Unit as UnitDocument
 from cq_site.pages.charts import bar_chart
 from cq_site.pages.visitors import chosen_space, member_page
 from knowledge import catalog
 from knowledge.documents import listed
 from knowledge.models import Space, Unit
 from knowledge.spaces import spaces_of
+from review.staleness import stale_units
 
 DAYS = 30
 MONTHS = 12
@@ -33,15 +33,14 @@ def insights(request: HttpRequest, user: User) -> HttpResponse:
     spaces = [space for space in spaces_of(user) if not space.is_commons]
     space = chosen_space(request, spaces)
     live = Unit.objects.visible_to(user).filter(space=space, state=Unit.State.LIVE)
-    flagged = listed(live.filter(flag_count__gt=0).order_by("-flag_count")[: LISTED * 4])
     context = {
         "spaces": spaces,
         "space": space,
         "days": DAYS,
         "total": catalog.count_under(space),
         "useful": listed(live.filter(confirmations__gt=1).order_by("-confirmations")[:LISTED]),
-        "flagged": flagged[:LISTED],
-        "stale": _stale(live, flagged),
+        "flagged": listed(live.filter(flag_count__gt=0).order_by("-flag_count")[:LISTED]),
+        "stale": listed(Unit.objects.filter(pk__in=list(islice(stale_units(space), LISTED)))),
     }
     use, review = _use(space), _review(space)
     charts = [use["tips"], use["activity"], _growth(space), review["waits"]]
@@ -91,9 +90,3 @@ def _review(space: Space) -> dict[str, Any]:
 
 def _duration(hours: float) -> str:
     return f"{hours * 60:.0f} min" if hours < 1 else f"{hours:.0f} h" if hours < 48 else f"{hours / 24:.0f} days"
-
-
-def _stale(live: QuerySet[Unit], flagged: list[UnitDocument]) -> list[UnitDocument]:
-    cutoff = timezone.now() - timedelta(days=STALE_AFTER_DAYS)
-    unconfirmed = listed(live.filter(last_confirmed__lt=cutoff).order_by("last_confirmed")[:LISTED])
-    return list({unit["id"]: unit for unit in flagged + unconfirmed if is_stale(unit)}.values())[:LISTED]

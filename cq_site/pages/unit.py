@@ -80,6 +80,10 @@ def _history(user: User | None, unit: Unit) -> list[dict[str, Any]]:
     revisions = list(shown.order_by("-number")[: REVISIONS_SHOWN + 1])
     changes = [differences(older.content, newer.content) for newer, older in pairwise(revisions)]
     return [
-        {"revision": revision, "changes": changed, "author": None if unit.space.is_commons else revision.author}
+        {"revision": revision, "changes": changed, "author": _named(unit, revision.author)}
         for revision, changed in zip(revisions[:REVISIONS_SHOWN], [*changes, []], strict=False)
     ]
+
+
+def _named(unit: Unit, author: User | None) -> User | None:
+    return None if unit.space.is_commons or (author and author.is_stand_in) else author

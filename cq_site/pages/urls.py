@@ -9,7 +9,6 @@ urlpatterns = [
     path("proposals/", writing.my_proposals, name="proposals"),
     path("insights/", insights.insights, name="insights"),
     path("connect/", setup.connect, name="connect"),
-    path("organizations/<slug:slug>/rules/", setup.space_settings, name="space-settings"),
     path("units/<str:unit_id>/", unit.unit_page, name="unit"),
     path("units/<str:unit_id>/edit/", writing.edit, name="unit-edit"),
     path("units/<str:unit_id>/confirm/", actions.confirm, name="unit-confirm"),

@@ -75,6 +75,11 @@ class Unit(models.Model):
         assert self.current
         return self.current
 
+    @property
+    def contributor(self) -> User | None:
+        """For reviewers: the author, or the stand-in of a deleted one."""
+        return self.author or self.revisions.earliest("number").author
+
 
 class Revision(models.Model):
     """One wording of a unit. Its content never changes, but for a purge."""

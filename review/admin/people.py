@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
@@ -35,7 +35,6 @@ def find(visit: Visit) -> HttpResponse:
 @scoped
 def person(visit: Visit, pk: int) -> HttpResponse:
     space, who = visit.space, get_object_or_404(_known(visit.space), pk=pk)
-    recalls = who.recalls.filter(Q(space=space) | Q(space=None))
     if visit.request.method != "POST":
         revisions = recall.brought_in_by(who, space)
         return visit.render(
@@ -43,7 +42,7 @@ def person(visit: Visit, pk: int) -> HttpResponse:
             tab="people",
             record=record_of(who, space),
             total=revisions.count(),
-            recalls=recalls.order_by("pk"),
+            recalls=recall.undoable_in(space, who.recalls.all()),
             keys=who.signing_keys.order_by("pk"),
             **visit.page(revisions.select_related("unit"), newest_first=True),
         )
@@ -52,7 +51,7 @@ def person(visit: Visit, pk: int) -> HttpResponse:
     elif visit.given("action") == "ban":
         recall.ban(visit.user, space, who)
     elif undone := numbers([visit.given("undo")]):
-        recall.undo_recall(visit.user, space, get_object_or_404(recalls, pk=undone[0]))
+        recall.undo_recall(visit.user, space, get_object_or_404(who.recalls, pk=undone[0]))
     else:
         raise InvalidInputError("action", "choose one")
     return visit.done("Done.", "person", who.pk)

@@ -14,6 +14,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from accounts.models import User
 from cq_client.core.errors import CqError
 from knowledge.models import Space
+from knowledge.spaces import spaces_of
 from review.models import Case
 from review.roles import is_admin
 
@@ -62,7 +63,10 @@ def scoped(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         assert isinstance(request.user, User)
         if not all(str(part).isprintable() for part in (key, *arguments.values())):
             raise Http404
-        space = get_object_or_404(Space.objects.reviewed_by(request.user), key=key)
+        reviewed = Space.objects.reviewed_by(request.user)
+        if not (space := reviewed.filter(key=key).first()):
+            spaces_of(request.user)  # makes the rows of those that hold nothing yet
+            space = get_object_or_404(reviewed, key=key)
         if space.is_commons and request.user.banned_at:
             raise PermissionDenied("This account is banned from the commons.")
         try:

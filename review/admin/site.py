@@ -30,7 +30,9 @@ class ReviewSite(AdminSite):
         own = [
             path(f"spaces/<str:key>/{route}", self.admin_view(view), name=name) for name, (route, view) in views.items()
         ]
-        return [*own, *super().get_urls()]
+        # Nobody has a password.
+        stock = [url for url in super().get_urls() if not str(url.pattern).startswith("password_change")]
+        return [*own, *stock]
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         from review.admin.lists import first_queue

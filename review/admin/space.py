@@ -1,4 +1,4 @@
-"""A space's review settings, and its imported authors. For its admins."""
+"""A space's rules, and its imported authors. For its admins."""
 
 from django import forms
 from django.core.exceptions import PermissionDenied
@@ -8,7 +8,8 @@ from django.http import HttpResponse
 
 from accounts.models import User
 from cq_client.core.errors import InvalidInputError
-from knowledge.models import Space
+from knowledge.documents import listed
+from knowledge.models import Space, Unit
 from review import audit
 from review.admin.scope import PAGE_SIZE, Visit, scoped
 from review.importing import attach_author
@@ -19,8 +20,18 @@ from review.roles import is_admin
 class PolicyForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Space
-        fields = ("policy", "requires_signatures")
-        labels = {"requires_signatures": "Take only signed units"}
+        fields: tuple[str, ...] = ("policy", "requires_signatures")
+        widgets = {"policy": forms.RadioSelect}
+        labels = {
+            "requires_signatures": "Take only signed units",
+            "members_may_nominate": "Every member may nominate units to the commons",
+            "mutes_commons": "Mute the whole commons",
+        }
+
+
+class OrganizationPolicyForm(PolicyForm):
+    class Meta(PolicyForm.Meta):
+        fields = (*PolicyForm.Meta.fields, "members_may_nominate", "mutes_commons")
 
 
 class DeskForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -38,7 +49,7 @@ def configure(visit: Visit) -> HttpResponse:
         return _attach(visit)
     data = visit.request.POST or None
     settings = [
-        PolicyForm(data, instance=space, label_suffix=""),
+        (PolicyForm if space.is_commons else OrganizationPolicyForm)(data, instance=space, label_suffix=""),
         DeskForm(data, instance=Desk.of(space), label_suffix=""),
     ]
     if all(form.is_valid() for form in settings):
@@ -49,7 +60,8 @@ def configure(visit: Visit) -> HttpResponse:
         return visit.done("Saved.", "settings")
     unattached = space.units.filter(author=None).exclude(imported_author="")
     names = unattached.values_list("imported_author").annotate(units=Count("pk")).order_by("-units")[:PAGE_SIZE]
-    return visit.render("settings", tab="settings", forms=settings, imported=names)
+    muted = listed(Unit.objects.visible_to(visit.user).filter(uid__in=space.muted))
+    return visit.render("settings", tab="settings", forms=settings, imported=names, muted=muted)
 
 
 def _attach(visit: Visit) -> HttpResponse:
@@ -60,5 +72,5 @@ def _attach(visit: Visit) -> HttpResponse:
     member = members.filter(username__iexact=name).first()
     if member is None:
         raise InvalidInputError("member", f"{space} has none named {name!r}")
-    count = attach_author(space, visit.request.POST["imported_name"], member, visit.user)
+    count = attach_author(space, visit.request.POST["imported_name"].replace("\0", ""), member, visit.user)
     return visit.done(f"{member} is now the author of {count} units.", "settings")

@@ -41,7 +41,7 @@ def manage(visit: Visit, uid: str) -> HttpResponse:
         has_dismissals=unit.dismissals.exists(),
         nominations=unit.nominations.select_related("revision").order_by("-pk")[:PAGE_SIZE],
         twins=find_similar(index, document(unit), TWINS) if unit.state == Unit.State.LIVE else [],
-        record=unit.author and record_of(unit.author, visit.space),
+        record=(contributor := unit.contributor) and record_of(contributor, visit.space),
         rows=entries.order_by("-pk")[:PAGE_SIZE],
     )
 

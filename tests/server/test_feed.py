@@ -9,7 +9,7 @@ from rest_framework.test import APIClient
 
 from accounts import rates
 from cq_client.core.units import new_id
-from knowledge.models import Epoch, Space, Unit, Usage
+from knowledge.models import Epoch, Receipt, Space, Unit, Usage
 from knowledge.muting import set_muted
 from knowledge.spaces import personal_space
 from review.proposals import propose
@@ -158,6 +158,7 @@ def test_usage_is_stored_as_totals(acme, author):
     for key, shown in (("a", 2), ("b", 5)):
         client.sync({"key": key, "kind": "usage", "client": "c", "days": {"2027-01-05": {"shown": shown}}})
     assert list(Usage.objects.values_list("shown", "confirmed")) == [(5, 0)]
+    assert not Receipt.objects.exists()
 
 
 def test_an_open_commons_is_all_that_strangers_get(settings, acme, commons, author, reviewer, commons_reviewer):

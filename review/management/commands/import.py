@@ -7,6 +7,7 @@ from django.db import transaction
 
 from accounts.people import ensure_organization
 from cq_client.core.importing import read_units
+from cq_client.core.render import printable
 from knowledge.spaces import commons, organization_space
 from review.importing import import_units
 from review.screening import screen_due
@@ -31,4 +32,4 @@ class Command(BaseCommand):
         states = ", ".join(f"{count} {state}" for state, count in sorted(report.states.items())) or "nothing new"
         self.stdout.write(f"Imported into {space}: {states}; {report.known} there already.")
         for unit_id, problem in report.over_limits.items():
-            self.stdout.write(f"Held for a reviewer to edit: {unit_id} ({problem})")
+            self.stdout.write(f"Held for a reviewer to edit: {unit_id} ({printable(problem)})")

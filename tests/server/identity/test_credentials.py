@@ -183,3 +183,17 @@ def test_a_link_works_once_and_leads_only_to_this_site(author, client, target, l
     client.get("/signin/", {"next": target})
     assert client.get(link).url == landing
     assert client.get(link).status_code == 403
+
+
+def test_a_read_does_not_wait_for_a_writer(transactional_db, author):
+    key = issue_key(author, None, name="CI")
+
+    def read():
+        try:
+            return authenticate(key).user
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as reader, transaction.atomic():
+        ApiKey.objects.update(name="held")
+        assert reader.submit(read).result(timeout=20) == author

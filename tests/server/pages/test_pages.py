@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from accounts.links import issue_link
 from accounts.people import add_user
-from knowledge.models import Unit, Usage
+from knowledge.models import Space, Unit, Usage
 from knowledge.spaces import personal_space
 from review.proposals import propose
 from review.upkeep import revise, supersede
@@ -17,7 +17,8 @@ from review.voting import confirm, flag
 from tests.support.cast import approve, fields, live_unit
 
 HOSTILE = "<img src=x onerror=alert(1)><script>alert(2)</script> {{ 7|add:7 }} {% now 'Y' %} [x](javascript:alert(3))"
-ERROR = 'Traceback (most recent call last):\n  File "{}", line {}\nTypeError: can\'t compare offset-naive and offset-aware datetimes'
+ERROR = 'Traceback (most recent call last):\n  File "{}", line {}\n'
+ERROR += "TypeError: can't compare offset-naive and offset-aware datetimes"
 
 
 @pytest.fixture
@@ -76,7 +77,7 @@ def test_every_page_is_accessible_and_keeps_text_as_text(
     check(shows_unit=True)
     own = f"/units/{unit.uid}/"
     with_unit = ["/browse/", "/proposals/", "/insights/", own, f"{own}nominate/", f"{own}edit/"]
-    for path in [*with_unit, "/", "/write/", "/connect/", "/organizations/acme/rules/", "/nowhere/"]:
+    for path in [*with_unit, "/", "/write/", "/connect/", "/nowhere/"]:
         assert page.goto(live_server.url + path).status == (404 if path == "/nowhere/" else 200)
         check(shows_unit=path in with_unit)
 
@@ -180,10 +181,11 @@ def test_what_is_nominated_is_what_was_shown(client, author):
     assert Unit.objects.count() == 1
 
 
-def test_only_an_organizations_admin_sets_its_rules(client, acme, reviewer):
-    client.force_login(reviewer)
-    assert client.post("/organizations/acme/rules/", {"policy": "auto"}).status_code == 404
+def test_an_organizations_page_leads_its_admin_to_all_its_rules(client, db):
     client.force_login(add_user("admin", "acme", "admin"))
-    client.post("/organizations/acme/rules/", {"policy": "auto", "mutes_commons": "on"})
-    acme.refresh_from_db()
+    path = "/admin/spaces/org:acme/settings/"
+    assert f'href="{path}"' in client.get("/organizations/acme/").text
+    assert "Muted commons units" in client.get(path).text
+    client.post(path, {"policy": "auto", "mutes_commons": "on", "flags_to_suspend": 3, "audit_percent": 10})
+    acme = Space.objects.get(key="org:acme")
     assert (acme.policy, acme.mutes_commons) == ("auto", True)

@@ -145,3 +145,13 @@ def test_an_operator_sets_the_commons_rules_and_bans(client, public_unit, common
     assert commons.units.get().state == "removed"
     client.post(url("person", commons, author.pk), {"undo": author.recalls.get().pk})
     assert commons.units.get().state == "live"
+
+
+def test_a_finding_that_occurs_twice_has_one_banner(client, acme, author, reviewer):
+    propose(author, acme, fields(action="Write the ALTER\u200b TYPE statement in the migra\u200btion by hand."))
+    screen_due()
+    nomination = acme.nominations.get()
+    nomination.findings = [nomination.findings[0], nomination.findings[0] | {"start": 0, "end": 1}]
+    nomination.save()
+    client.force_login(reviewer)
+    assert client.get(f"/admin/spaces/org:acme/nominations/{nomination.pk}/").text.count('class="finding ') == 1

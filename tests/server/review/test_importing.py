@@ -8,8 +8,12 @@ from django.urls import reverse
 
 from accounts.people import add_user
 from cq_client.core.errors import CqError
+from cq_client.core.intake import prepare
+from cq_client.core.units import new_unit, timestamp
+from cq_client.core.upstream import to_upstream
 from knowledge.models import Unit
 from review.decisions import reopen
+from review.staleness import list_stale_units
 from tests.support.cast import fields
 
 SAMPLE = Path(__file__).parents[2] / "data/upstream/upstream-server.db"
@@ -52,3 +56,17 @@ def test_an_admin_attaches_an_imported_author_to_a_member(client, upstream, acme
     for member in (outsider, author):
         client.post(reverse("admin:settings", args=[acme.key]), {"imported_name": name, "member": member.username})
     assert (outsider.units.count(), author.units.count()) == (0, count)
+
+
+def test_an_import_keeps_a_units_version_and_its_stale_flag(client, tmp_path, acme, author):
+    flags = [{"reason": "stale", "timestamp": timestamp()}]
+    unit = new_unit(prepare(fields()).content) | {"version": 7, "created_by": "earlier"}
+    file = tmp_path / "units.jsonl"
+    file.write_text(json.dumps(to_upstream(unit | {"flags": flags, "last_confirmed": flags[0]["timestamp"]})))
+    call_command("import", str(file), "--org", "acme", "--approve")
+    call_command("attachauthor", "earlier", "author", "--org", "acme")
+    assert author.revisions.get().number == 7
+    list_stale_units()
+    client.force_login(author)
+    on_insights = [unit["id"] for unit in client.get("/insights/").context["stale"]]
+    assert on_insights == [case.unit.uid for case in acme.cases.all()] == [unit["id"]]

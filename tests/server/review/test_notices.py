@@ -48,7 +48,7 @@ def test_notices_are_batched_and_hold_no_unit_text(backlog, reviewer, outsider, 
     Desk.objects.update(notified_at=timezone.now() - timedelta(hours=2))
     notify()
     (mail,), (body,) = mailoutbox, webhook.bodies
-    assert mail.to == ["reviewer@example.com"]
+    assert mail.recipients() == ["reviewer@example.com"]
     link = f"{settings.BASE_URL}/admin/spaces/org:acme/"
     assert mail.body == body["text"] == f"acme: 3 waiting for review, 0 open cases. {link}"
 

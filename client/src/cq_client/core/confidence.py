@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from cq_client.core.types import Unit
+    from cq_client.core.types import Flag, Unit
 
 BASELINE = 0.5
 CONFIRMATION = 0.1
@@ -42,10 +42,11 @@ def bucket_of(confidence: float) -> str:
 def is_stale(unit: Unit) -> bool:
     """Long unconfirmed, or flagged stale since its last confirmation. Times are UTC text, which sorts by time."""
     cutoff = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(time.time() - STALE_AFTER_DAYS * 86400))
-    confirmed = unit["last_confirmed"]
-    return confirmed < cutoff or any(
-        flag["reason"] == "stale" and flag["timestamp"] >= confirmed for flag in unit["flags"]
-    )
+    return unit["last_confirmed"] < cutoff or is_flagged_stale(unit["flags"], unit["last_confirmed"])
+
+
+def is_flagged_stale(flags: Iterable[Flag], last_confirmed: str) -> bool:
+    return any(flag["reason"] == "stale" and flag["timestamp"] >= last_confirmed for flag in flags)
 
 
 def may_show_unasked(unit: Unit) -> bool:
