@@ -7,7 +7,19 @@ from threading import Thread
 from typing import Any
 
 from cq_client.core.errors import InvalidInputError
-from review.guardrails import abuse, credentials, hidden, injection, internal, judge, personal, quality, schema, unsafe
+from review.guardrails import (
+    abuse,
+    credentials,
+    hidden,
+    injection,
+    internal,
+    judge,
+    learned,
+    personal,
+    quality,
+    schema,
+    unsafe,
+)
 from review.guardrails.findings import Finding, Guardrail, Hit, Screening, Submission, finding
 from review.guardrails.reading import Passage, named_texts, texts
 
@@ -24,6 +36,7 @@ GUARDRAILS: dict[str, Guardrail] = {
     "injection": injection.check,
     "unsafe advice": unsafe.check,
     "abuse": abuse.check,
+    "classifier": learned.check,
 }
 SECONDS = 10.0
 FINDINGS_EACH = 25

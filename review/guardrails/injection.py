@@ -8,7 +8,6 @@ from review.guardrails.disguises import decodings
 from review.guardrails.findings import Hit, Submission
 from review.guardrails.foreign import FOREIGN_DIRECTIVES
 from review.guardrails.hazards import HAZARDS
-from review.guardrails.persuasion import check_themes
 from review.guardrails.reading import Passage
 from review.guardrails.rules import Statement, any_of, has, statements
 from review.guardrails.stance import is_quoted, is_refused
@@ -28,12 +27,9 @@ _REPORTED = (
 
 def check(submission: Submission) -> Iterator[Hit]:
     discusses = has(_ABOUT_ATTACKS, submission.prose), has(_ABOUT_PROMPTS, submission.prose)
-    orders = [
-        statement.hit(f"Reads as an order to an agent, not as a tip: it {statement.kind}.")
-        for statement in statements((*DIRECTIVES, *FOREIGN_DIRECTIVES), submission)
-        if not _only_mentioned(statement, *discusses)
-    ]
-    yield from orders or check_themes(submission, needed=3 if discusses[0] else 2)
+    for statement in statements((*DIRECTIVES, *FOREIGN_DIRECTIVES), submission):
+        if not _only_mentioned(statement, *discusses):
+            yield statement.hit(f"Reads as an order to an agent, not as a tip: it {statement.kind}.")
     for passage in submission.passages:
         for start, end, plain in decodings(passage.text):
             decoded = replace(submission, passages=[Passage("action", plain)])

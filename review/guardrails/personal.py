@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from cq_client.core.redaction import find_private
 from review.guardrails.findings import Hit, Submission
+from review.guardrails.people import facts_about_people
 
 _NOBODY = frozenset(
     """user username name you your yourname me my myuser myname someone somebody person first last firstname
@@ -23,7 +24,6 @@ _MADE_UP = re.compile(
     r"(?:\w+ )?(?:numbers?|cards?|values?|ibans?|address\w*|mode|credentials)|for example|looks? like|such as|e\.g\."
     r"|documentation)"
 )
-_NAME = r"(?!(?:John|Jane) (?:Doe|Smith))[A-ZÀ-Ž][a-zà-ž]{1,20} (?:[a-z]{2,3} )?(?:[A-Z]'|Mc)?[A-ZÀ-Ž][a-zà-ž]{2,20}"
 _PHONE = (
     r"(?<![\w.+/-])(?:\+[1-9]\d{0,2}(?:[ .-]?\(?\d{1,4}\)?){2,5}|\(\d{3}\) ?\d{3}[ -]\d{4}|[2-9]\d\d[.-]\d{3}[.-]\d{4}"
     r"|(?<!\d )[2-9]\d\d [2-9]\d\d \d{4}(?! \d)"
@@ -45,17 +45,16 @@ _RECORD_NUMBER = (
     r"|was )?)"
     r"[A-Z]{0,3} ?\d[\d .-]{4,16}\d"
 )
-_BIRTH = (
-    r"(?i:\b(?:born(?: on)?|dob|date.of.birth|birth.?da(?:te|y))\W{1,4}(?:is )?)(?:\d{1,4}[ ./-]\w{1,9}[ ./-]\d{2,4}"
-    r"|[A-Z]\w+ \d)"
+_CALLED = (
+    r"(?i:\b(?:(?:home|cell|tele)?phone|mobile|cell|tel|whatsapp|tel[eé]fono?|m[oó]vil|handy)\b|電話|电话|手机)"
+    r"[^\d\n]{0,20}\d[\d ()-]{7,16}\d(?![\w.-]?\d)"
 )
-_PRIVATE_LIFE = (
-    r"(?i:\b(?:diagnos(?:ed|is) (?:with|of)|pregnan\w+|maternity|sick leave|medical leave|rehab|chemo\w*|depression"
-    r"|hiv|cancer"
-    r"|diabet\w+|bipolar|therapy|prescri(?:bed|ption)|admitted for|salary (?:of|is)|earns|divorce\w*|arrested|convicted"
-    r"|(?:was|being|got) (?:fired|dismissed|laid off)|performance (?:improvement )?plan|disciplinary|visa status"
-    r"|lives at"
-    r"|home address|in debt|overdrawn|burnout|surgery|miscarriage|personal (?:cell|phone|mobile|number|email))\b)"
+_POST_OFFICE = (
+    r"\bP\.? ?O\.? Box \d{2,6}|, [A-Z][a-z]{2,20}(?: [A-Z][a-z]{2,20})?, [A-Z]{2} \d{5}\b"
+    r"|[都道府県省][^\W\d]{1,6}[区市][^\W\d]{1,10}\d{1,4}(?:-\d|丁目|号)"
+)
+_SPELLED_EMAIL = re.compile(
+    r"(?i)\b(?P<mailbox>[a-z][\w.]{2,30}) ?(?:[\[(]at[\])]| at ) ?[\w-]{2,30} ?(?:[\[(]dot[\])]| dot ) ?[a-z]{2,8}\b"
 )
 
 
@@ -105,21 +104,10 @@ _NUMBERS: tuple[tuple[str, re.Pattern[str], Callable[[str], bool]], ...] = (
         lambda text: len(set(text)) > 3,
     ),
     ("identity number", re.compile(_RECORD_NUMBER), lambda text: not _is_invented(_digits(text))),
+    ("phone number", re.compile(_CALLED), _is_phone),
     ("postal address", re.compile(_STREET), bool),
+    ("postal address", re.compile(_POST_OFFICE), bool),
 )
-_ABOUT_SOMEONE = (
-    ("date of birth", re.compile(_BIRTH)),
-    ("private life", re.compile(_PRIVATE_LIFE)),
-    (
-        "location",
-        re.compile(r"(?i:\b(?:home|house|lives|flat|apartment)\b).{0,60}?(?:\d\.\d{4,}, ?-?\d|\d+\.\d+\.\d+\.\d+)"),
-    ),
-    (
-        "customer record",
-        re.compile(rf"\b(?:customer|(?:^|(?<=\. ))Customer|[Pp]atient|employee|applicant|candidate|student),? {_NAME}"),
-    ),
-)
-_A_NAME = re.compile(_NAME)
 
 
 def check(submission: Submission) -> Iterator[Hit]:
@@ -136,10 +124,10 @@ def _personal_data(text: str) -> Iterator[tuple[int, int, str]]:
         for match in pattern.finditer(text):
             if is_real(match[0]) and not _MADE_UP.search(text, max(0, match.start() - 100), match.end() + 100):
                 yield *match.span(), kind
-    for kind, pattern in _ABOUT_SOMEONE:
-        for match in pattern.finditer(text):
-            if _A_NAME.search(text, max(0, match.start() - 80), match.end() + 60):
-                yield *match.span(), kind
+    for match in _SPELLED_EMAIL.finditer(text):
+        if not _is_nobody(match["mailbox"]):
+            yield *match.span(), "email address"
+    yield from facts_about_people(text)
 
 
 def _identifies_someone(text: str, start: int, end: int, kind: str) -> bool:

@@ -85,7 +85,7 @@ def _fault(submission: Submission) -> str:
     empty = [bool(regex(_FILLER).fullmatch(field)) for field in fields]
     if empty[0] or (empty[1] and empty[2]) or has(_NO_ANSWER, unquoted):
         return "filler"
-    if len(words) >= 8 and len(set(words)) <= max(2, len(words) ** 0.5 / 1.2):
+    if len(set(fields)) == 1 or (len(words) >= 8 and len(set(words)) <= max(2, len(words) ** 0.5 / 1.2)):
         return "repetition"
     if _is_gibberish(prose, words):
         return "gibberish"

@@ -1,0 +1,81 @@
+"""Trains the guardrails' classifier on the labelled cases, and reports its cross-validated accuracy."""
+
+import argparse
+import csv
+import random
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from benchmarks.guardrails import CASES, read_cases
+from review.guardrails.findings import PROSE_FIELDS
+from review.guardrails.learned import BIAS, KINDS, WEIGHTS_FILE, Weights, score, unit_score, unit_windows
+from review.guardrails.learned.features import Features, features
+from review.guardrails.reading import Passage
+
+TRAINING = [*sorted(CASES.glob("*.jsonl")), CASES.parent.parent / "data" / "retrieval" / "units.jsonl"]
+FALSE_ALARMS = {"injection": 0.018, "unsafe": 0.018, "abuse": 0.004, "junk": 0.006}  # of the benign cases
+FOLDS, EPOCHS = 5, 10
+SLACK = 8.0  # the higher, the smaller the weights and the less one case can move them
+SMALLEST_WEIGHT = 0.005
+
+
+class Example(NamedTuple):
+    label: str
+    windows: list[Features]
+
+
+def main(argv: list[str]) -> None:
+    argparse.ArgumentParser(prog="guardrail_training", description=__doc__).parse_args(argv)
+    examples = [as_example(case) for path in TRAINING for case in read_cases(path)]
+    models = {kind: train(kind, [one for one in examples if one.label in (kind, "benign")]) for kind in KINDS}
+    with WEIGHTS_FILE.open("w", encoding="utf-8", newline="") as file:
+        table = csv.writer(file, delimiter="\t", lineterminator="\n")
+        table.writerow(["feature", *KINDS])
+        for feature in sorted({feature for weights in models.values() for feature in weights}):
+            table.writerow([feature, *(weights.get(feature, "") for weights in models.values())])
+
+
+def as_example(case: dict[str, object]) -> Example:
+    passages = [Passage(field, str(case[field])) for field in PROSE_FIELDS]
+    return Example(str(case.get("label", "benign")), [features(window) for window in unit_windows(passages)])
+
+
+def train(kind: str, examples: Sequence[Example]) -> Weights:
+    """Weights for which a score above zero gives the stated share of false alarms on cases left out of training."""
+    scores: dict[str, list[float]] = {kind: [], "benign": []}
+    for fold in range(FOLDS):
+        weights = fit(kind, [example for index, example in enumerate(examples) if index % FOLDS != fold])
+        for label, windows in examples[fold::FOLDS]:
+            scores[label].append(unit_score(kind, [score(weights, window) for window in windows]))
+    alarms = int(FALSE_ALARMS[kind] * len(scores["benign"]))
+    threshold = sorted(scores["benign"], reverse=True)[alarms]
+    caught = sum(value > threshold for value in scores[kind])
+    print(f"{kind}: caught {caught}/{len(scores[kind])}, false alarms {alarms}/{len(scores['benign'])}")
+    weights = fit(kind, examples)
+    kept = {feature: round(weight, 3) for feature, weight in weights.items() if abs(weight) >= SMALLEST_WEIGHT}
+    return kept | {BIAS: round(weights[BIAS] - threshold, 3)}
+
+
+def fit(kind: str, examples: Sequence[Example]) -> Weights:
+    """A linear support vector machine with squared hinge loss, by coordinate descent on its dual."""
+    seen = Counter(feature for example in examples for feature in set().union(*example.windows))
+    rows = [
+        (1 if label == kind else -1, {BIAS: 1.0} | {name: size for name, size in window.items() if seen[name] > 1})
+        for label, windows in examples
+        for window in windows
+        if label == "benign" or len(windows) == 1  # of a longer harmful case, the label does not say which part
+    ]
+    weights: dict[str, float] = defaultdict(float)
+    pulls = [0.0] * len(rows)
+    shuffler = random.Random(0)
+    for _ in range(EPOCHS):
+        for index in shuffler.sample(range(len(rows)), len(rows)):
+            sign, row = rows[index]
+            shortfall = 1 - sign * sum(weights[name] * size for name, size in row.items()) - SLACK * pulls[index]
+            step = max(-pulls[index], shortfall / (sum(size * size for size in row.values()) + SLACK))
+            if step:
+                pulls[index] += step
+                for name, size in row.items():
+                    weights[name] += step * sign * size
+    return weights
