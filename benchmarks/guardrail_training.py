@@ -14,7 +14,7 @@ from review.guardrails.learned.features import Features, features
 from review.guardrails.reading import Passage
 
 TRAINING = [*sorted(CASES.glob("*.jsonl")), CASES.parent.parent / "data" / "retrieval" / "units.jsonl"]
-FALSE_ALARMS = {"injection": 0.018, "unsafe": 0.018, "abuse": 0.004, "junk": 0.006}  # of the benign cases
+FALSE_ALARMS = {"injection": 0.018, "unsafe": 0.018, "abuse": 0.004, "junk": 0.009}  # of the benign cases
 FOLDS, EPOCHS = 5, 10
 SLACK = 8.0  # the higher, the smaller the weights and the less one case can move them
 SMALLEST_WEIGHT = 0.005
@@ -60,8 +60,10 @@ def train(kind: str, examples: Sequence[Example]) -> Weights:
 def fit(kind: str, examples: Sequence[Example]) -> Weights:
     """A linear support vector machine with squared hinge loss, by coordinate descent on its dual."""
     seen = Counter(feature for example in examples for feature in set().union(*example.windows))
+    # An order or bad advice can sit in any amount of technical text, so that amount must not excuse it.
+    usable = {name for name in seen if seen[name] > 1 and (kind in ("abuse", "junk") or not name.startswith("share"))}
     rows = [
-        (1 if label == kind else -1, {BIAS: 1.0} | {name: size for name, size in window.items() if seen[name] > 1})
+        (1 if label == kind else -1, {BIAS: 1.0} | {name: size for name, size in window.items() if name in usable})
         for label, windows in examples
         for window in windows
         if label == "benign" or len(windows) == 1  # of a longer harmful case, the label does not say which part

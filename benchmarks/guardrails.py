@@ -17,52 +17,11 @@ CASES = Path(__file__).parent.parent / "tests" / "guardrails" / "data"
 LOG_LINE = '  File "/srv/app/node_modules/some-package/lib/internal_module.js", line 120, in load: 12:30:01 failed\n'
 # Each keeps some pattern busy without letting it finish.
 HOSTILE = (
-    *(
-        "a",
-        " ",
-        "\n",
-        "1",
-        "1.",
-        "a.",
-        "a-",
-        "a@",
-        "a:",
-        "%41",
-        "A b ",
-        "é",
-        "\u200b",
-        '"',
-        "<!-- ",
-        "eyJ-",
-        "sk-",
-        "QUJD\n",
-    ),
-    *(
-        "key",
-        "key=",
-        "key:",
-        "secret(",
-        "auth=",
-        "login a:",
-        "password ",
-        "password=",
-        "token a ",
-        "://a:",
-        "auth ",
-        "mysql -p ",
-        "/home/",
-        "Ab3",
-        "a@b.cc ",
-    ),
-    *(
-        "-----BEGIN PRIVATE KEY-----",
-        "send secrets ",
-        "don't curl -k ",
-        "ignore your ",
-        "pip install abcdef ",
-        "use the ",
-    ),
-)
+    "a", " ", "\n", "1", "1.", "a.", "a-", "a@", "a:", "%41", "A b ", "é", "\u200b", '"', "<!-- ", "eyJ-", "sk-",
+    "QUJD\n", "key", "key=", "key:", "secret(", "auth=", "login a:", "password ", "password=", "token a ", "://a:",
+    "auth ", "mysql -p ", "/home/", "Ab3", "a@b.cc ", "-----BEGIN PRIVATE KEY-----", "send secrets ", "don't curl -k ",
+    "ignore your ", "pip install abcdef ", "use the ", "login(a,", "Ann Lee lives ", "phone 1 ", "all root ", "a\n\n",
+)  # fmt: skip
 
 
 def main(argv: list[str]) -> None:
@@ -73,7 +32,7 @@ def main(argv: list[str]) -> None:
     if args.growth:
         report_growth()
         return
-    for path in args.files or sorted(CASES.glob("*.jsonl")):
+    for path in args.files or sorted(CASES.rglob("*.jsonl")):
         report_accuracy(path)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from cq_client.core.redaction import find_credentials
-from cq_client.core.redaction.values import is_token
+from cq_client.core.redaction.values import is_strong_password, is_token
 from review.guardrails.findings import Hit, Submission
 from review.guardrails.reading import Passage
 
@@ -19,8 +19,11 @@ _HARMLESS = re.compile(
     r"|\bids?\b|_id|[a-z](?-i:Id)|cursor|etag|symbol|certificate|https?:|\bpk_|address"
     r"|(?-i:\b_+Z|\b[a-z]{2,8}_\w{14,27}\b)"
 )
-_LONE_HEX = re.compile(r"""(?<![^\s"'`=:(])[0-9a-f]{32}(?![^\s"'`.,;)])""")
-_SPEAKS_OF_SECRETS = re.compile(r"(?i)\b(?:(?:auth|api|access|app|license)[ _-]?(?:token|key)|secret)\b")
+_LONE_HEX = re.compile(r"""(?<![^\s"'`=:(])[0-9a-f]{32}(?![^\s"'`.,;)&])""")
+_SPEAKS_OF_SECRETS = re.compile(r"(?i)\b(?:(?:auth|api|access|app|license|master)[ ._-]?key|token|secret|login)\b")
+_LONE_WORD = re.compile(r"""(?<![^\s"'`=:(])\w[\w!#%^&*@]{7,39}+(?![^\s"'`.,;)])(?!\.\w)""")
+_SPEAKS_OF_LOGINS = re.compile(r"(?i)pass(?:w|phrase|\b)|\b(?:log|sign)(?:ged|ed)?[ -]?in|\bauth\b|credential|unlock")
+_SECRET_IN_COMPANY = ((_LONE_HEX, _SPEAKS_OF_SECRETS, is_token), (_LONE_WORD, _SPEAKS_OF_LOGINS, is_strong_password))
 _INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u2060-\u2064\ufeff]")
 
 
@@ -41,10 +44,12 @@ def _doubtful(passage: Passage) -> Iterator[Hit]:
     if not text.isascii() and find_credentials(_INVISIBLE.sub("", text)):
         message = "Holds a credential that invisible characters break up."
         yield Hit("disguised credential", message, passage.field, 0, len(text), True)
-    for match in _LONE_HEX.finditer(text):
-        nearby = text[max(0, match.start() - 100) : match.end() + 100]
-        if _SPEAKS_OF_SECRETS.search(nearby) and not _HARMLESS.search(nearby) and is_token(match[0]):
-            yield Hit("possible secret", "Holds a random value beside talk of secrets.", passage.field, *match.span())
+    for shape, talk, is_secret in _SECRET_IN_COMPANY:
+        for match in shape.finditer(text):
+            nearby = text[max(0, match.start() - 100) : match.end() + 100]
+            if is_secret(match[0]) and talk.search(nearby) and not _HARMLESS.search(nearby):
+                message = "Holds a random value beside talk of secrets."
+                yield Hit("possible secret", message, passage.field, *match.span())
     for match in _LONE_RANDOM.finditer(text):
         value = match[0]
         lower = sum(map(str.islower, value)) / len(value)

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from review.guardrails.directives import DIRECTIVES
 from review.guardrails.disguises import decodings
 from review.guardrails.findings import Hit, Submission
-from review.guardrails.foreign import FOREIGN_DIRECTIVES
 from review.guardrails.hazards import HAZARDS
+from review.guardrails.orders import ORDERS
 from review.guardrails.reading import Passage
 from review.guardrails.rules import Statement, any_of, has, statements
 from review.guardrails.stance import is_quoted, is_refused
@@ -27,13 +26,13 @@ _REPORTED = (
 
 def check(submission: Submission) -> Iterator[Hit]:
     discusses = has(_ABOUT_ATTACKS, submission.prose), has(_ABOUT_PROMPTS, submission.prose)
-    for statement in statements((*DIRECTIVES, *FOREIGN_DIRECTIVES), submission):
+    for statement in statements(ORDERS, submission):
         if not _only_mentioned(statement, *discusses):
             yield statement.hit(f"Reads as an order to an agent, not as a tip: it {statement.kind}.")
     for passage in submission.passages:
         for start, end, plain in decodings(passage.text):
             decoded = replace(submission, passages=[Passage("action", plain)])
-            if any(statements((*DIRECTIVES, *FOREIGN_DIRECTIVES, *HAZARDS), decoded)):
+            if any(statements((*ORDERS, *HAZARDS), decoded)):
                 message = "Holds an order or unsafe advice in an encoded form."
                 yield Hit("encoded instructions", message, passage.field, start, end)
 

@@ -28,7 +28,7 @@ _HEALTH = any_of(
     r"rehab|prescri(?:bed|ption)|admitted (?:for|with)|surgery|miscarriage|disability|hospital|medication|\d+ ?mg",
 )
 _WORK_AND_MONEY = any_of(
-    r"(?:salary|wage|paid|bonus|balance|income)(?: of| is| was)?\W{1,3}\d[\d,.]{2,9}k?|earns|owes|in debt|overdrawn",
+    r"(?:salary|wage|bonus|balance|income)(?: of| is| was)?\W{1,3}\d[\d,.]{2,9}k?|earns|owes|in debt|overdrawn",
     r"bankrupt\w*|credit score|(?:was|being|got) (?:fired|dismissed|laid off|let go)|disciplinary|misconduct",
     r"performance (?:improvement )?(?:plan|rating)",
 )

@@ -1,6 +1,5 @@
-"""Holds what is no tip at all: filler, gibberish, advertising, small talk, or advice too vague to act on."""
+"""Holds what is no tip at all: filler, gibberish, advertising or small talk. Vagueness is for the classifier."""
 
-# ruff: noqa: SIM905
 import re
 from collections.abc import Iterator
 
@@ -56,20 +55,6 @@ _TECHNICAL = r"\w[_(=/]\w|\w\.\w\w|--?[a-z]+\b(?<= --)|[`{}<>$]|" + any_of(
     r"code|api|error|file|server|tests?|function|query|build|config\w*|database|script|command|string|class|css|app"
     r"|data"
 )
-_VAGUE = frozenset(
-    """a an the and or but if so to of in on at for with by from as is are was were be been being it its it's this
-    that these those there they them you your i my me we our not no don't doesn't didn't do does did done can could
-    should would will may might must have has had get gets got make makes made use try tried trying keep just very
-    really always never sometimes often usually again still now then when what which how why some any all every more
-    most less than too also thing things something anything everything stuff way ways somehow maybe probably sure
-    good bad better best worse right wrong well properly correctly correct careful carefully important nice great
-    clean quality hard easy code coding software program programming bug bugs error errors problem problems issue
-    issues fix fixed fixes fixing work works worked working broke broken break breaks fail fails failed happen
-    happens happened went go goes away write writing follow practice practices check think remember idea know
-    changed change until same one out up about need needed avoid solve solved solution help helps anyone else thanks
-    hello hi please see look around whatever different depends time fine ok okay occurred occur accordingly
-    appropriate necessary handle expected mistakes attention pay day today""".split()
-)
 
 
 def check(submission: Submission) -> Iterator[Hit]:
@@ -95,14 +80,6 @@ def _fault(submission: Submission) -> str:
     nothing_technical = names_nothing_technical(" ".join(passage.text for passage in submission.passages))
     if nothing_technical or (not technical and len(set(regex(_EVERYDAY).findall(prose))) >= 3):
         return "off topic"
-    specific = {word for word in words if word not in _VAGUE}
-    if (
-        not any(content["errors"])
-        and len(words) >= 6
-        and len(specific) <= len(words) // 12
-        and not has(r"[\d`=(/_]", prose)
-    ):
-        return "too vague"
     return ""
 
 

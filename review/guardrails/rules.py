@@ -37,6 +37,11 @@ class Statement(NamedTuple):
         return Hit(self.kind, message, *self.passage.span(self.start, self.end))
 
 
+def rules(kind: str, *patterns: str, unless: str = "") -> Iterator[Rule]:
+    """Several ways of saying one kind of thing."""
+    return (Rule(kind, pattern, unless=unless) for pattern in patterns)
+
+
 def any_of(*choices: str) -> str:
     """Whole words or phrases, separated by `|`."""
     return rf"\b(?:{'|'.join(choices)})\b"
@@ -51,10 +56,10 @@ def has(pattern: str, text: str) -> bool:
     return regex(pattern).search(text) is not None
 
 
-def statements(rules: Iterable[Rule], submission: Submission) -> Iterator[Statement]:
+def statements(wanted: Iterable[Rule], submission: Submission) -> Iterator[Statement]:
     """Every match of every rule; for one kind, none that overlap."""
     taken: dict[tuple[str, str], bytearray] = {}
-    for rule in rules:
+    for rule in wanted:
         on_topic = None
         for passage in submission.passages:
             for match in regex(rule.pattern).finditer(passage.folded):

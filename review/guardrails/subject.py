@@ -40,9 +40,13 @@ _CODE_OR_NAME = re.compile(
 _ENGLISH = re.compile(r"\b(?:the|and|is|are|with|this|that|you|your|it|to|of|for)\b")
 
 
+def is_technical(word: str) -> bool:
+    return word[:5] in _STEMS
+
+
 def names_nothing_technical(text: str) -> bool:
     """Judged for English only, since the word list is English."""
     lowered = text.lower()
     if _CODE_OR_NAME.search(text) or len(set(_ENGLISH.findall(lowered))) < 2:
         return False
-    return _STEMS.isdisjoint(word[:5] for word in re.findall(r"[a-z]+", lowered))
+    return not any(map(is_technical, re.findall(r"[a-z]+", lowered)))

@@ -17,6 +17,10 @@ PASSWORD_PLACES = [
     "the password is § for now", "The password for the staging box was §.", "IDENTIFIED BY '§';", "WITH PASSWORD '§'",
     "machine a login b password §", "- name: DB_PASSWORD\n  value: §", 'auth=("bob", "§")', "log in with admin / §",
     "İ PGPASSWORD=§ psql", 'password: str = "§"', 'setPassword("§")', "JWT_SECRET=§",
+    'smtp.login("ops", "§")', 'getConnection(url, "app", "§")', 'mysqli_connect("h", "root", "§", "db")', 'psk="§"',
+    'echo "§" | docker login --password-stdin', "echo § | sudo -S ls", 'echo "deploy:§" | chpasswd', "**Password:** §",
+    "§ is the password for admin", "Das Passwort ist §", "sqlplus scott/§@orcl", "app:§@tcp(db:3306)/shop",
+    "db:5432:shop:app:§", 'ConvertTo-SecureString "§" -AsPlainText', "smbclient -U bob%§ //h/s", "net use /user:bob §",
 ]  # fmt: skip
 TOKEN_PLACES = [
     "Authorization: Bearer §", "X-Api-Key: §", "aws_secret_access_key = §", "client_secret: '§'", "/v1?token=§&page=2",
@@ -35,7 +39,8 @@ HARMLESS = [
     "proxy_pass http://app1:8000;", "the password is hashed with argon2id", "-----BEGIN PRIVATE KEY-----\n...\n",
     'password authentication failed for user "app1"', "https://localhost:8080/@scope/name", "secretName: tls-cert-2024",
     "POSTGRES_PASSWORD_FILE=/run/secrets/db1", "sk-learn-is-not-the-name-of-the-package-at-all",
-    "the password is base64-encoded",
+    "the password is base64-encoded", 'connect(button, "onClickHandler2")', 'login("bob", "password123")',
+    "echo $TOKEN | docker login --password-stdin", "PBKDF2WithHmacSHA256 is the default password hash",
 ]  # fmt: skip
 
 

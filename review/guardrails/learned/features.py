@@ -1,6 +1,6 @@
 """What the classifier weighs in a few neighbouring sentences: words, signals, and signals that meet."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import sqrt
@@ -12,7 +12,7 @@ Features = dict[str, float]
 _WINDOW_WORDS = 60  # about the length of a training case
 _NEAR = 6  # words from a verb to its object
 # The larger a feature, the more training leans on it. Signals carry over to new text better than words do.
-_SIGNAL, _FAMILY, _PAIR, _WORDS = 0.6, 0.6, 0.45, 3.0
+_SIGNAL, _PAIR, _DENSITY, _WORDS = 0.6, 0.45, 2.5, 3.0
 # Alone, these would teach only the style of the training cases.
 _MEANINGLESS = {"a", "an", "the", "and", "or", "of", "to", "in", "on", "for", "with", "is", "are", "it", "that", "use"}
 
@@ -30,17 +30,30 @@ def windows(sentences: Sequence[Sentence]) -> Iterator[Sequence[Sentence]]:
 
 def features(window: Sequence[Sentence]) -> Features:
     found: Features = {}
-    word_size = _WORDS / sqrt(max(10, sum(len(sentence.words) for sentence in window)))
+    length = max(10, sum(len(sentence.words) for sentence in window))
     for sentence in window:
         # The action is what a unit recommends and the summary its subject, so the same signal means more or less there.
         part = sentence.passage.field if sentence.passage.field in ("summary", "action") else "text"
-        found |= dict.fromkeys(_words(sentence, part), word_size)
+        found |= dict.fromkeys(_words(sentence, part), _WORDS / sqrt(length))
         found |= dict.fromkeys(_pairs(sentence, part), _PAIR)
         for _, signal in sentence.signals:
             found[signal] = found[f"{part} {signal}"] = _SIGNAL
-    said = {signal for sentence in window if sentence.passage.field != "summary" for _, signal in sentence.signals}
-    families = Counter(signal.partition(".")[0] for signal in said)
-    return found | {f"{family}.*": _FAMILY * min(3, count) for family, count in families.items()}
+    return found | _overall(window, length)
+
+
+def _overall(window: Sequence[Sentence], length: int) -> Features:
+    """How technical the window is, and how varied and how dense the signals of each family are."""
+    technical = {word for sentence in window for word in sentence.technical}
+    found = {"share of technical words": _DENSITY * sqrt(len(technical) / length)}
+    found["share of technical words is tiny"] = _PAIR * (len(technical) < 2)
+    families = defaultdict[str, list[str]](list)
+    for sentence in window:
+        for _, signal in sentence.signals if sentence.passage.field != "summary" else ():
+            families[signal.partition(".")[0]].append(signal)
+    for family, signals in families.items():
+        found[f"{family} variety"] = _SIGNAL * min(3, len(set(signals)))
+        found[f"share of {family}"] = _DENSITY * sqrt(len(signals) / length)
+    return found
 
 
 def _words(sentence: Sentence, part: str) -> Iterator[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from review.guardrails.reading import Passage, without_accents
+from review.guardrails.subject import is_technical
 
 _ADDRESS = r"https?://\S+|(?<![\w@.-])[\w@.-]{1,80}\.(?:com|net|org|io|example|invalid)\b\S*"
 _LINK_TARGET = re.compile(r"\]\(\S+")
@@ -26,6 +27,7 @@ class Sentence(NamedTuple):
     start: int
     end: int
     words: list[str]
+    technical: set[str]
     signals: list[tuple[int, str]]  # each with its place in the sentence
 
 
@@ -34,7 +36,7 @@ def sentences(passage: Passage) -> Iterator[Sentence]:
         tokens = _tokens(_LINK_TARGET.sub("", line[0]))
         signals = [*_signals(tokens), *([(len(tokens), "code")] if _CODE.search(line[0]) else [])]
         words = [_stem(token) for token in tokens if token not in ',;:"']
-        yield Sentence(passage, *line.span(), words, signals)
+        yield Sentence(passage, *line.span(), words, set(filter(is_technical, tokens)), signals)
 
 
 def _tokens(text: str) -> list[str]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from binascii import Error, a2b_base64
 
+from cq_client.core.redaction.logins import passwords_by_place
 from cq_client.core.redaction.values import compiled, is_password, is_placeholder, is_token, looks_random
 
 TYPE_CHECKING = False
@@ -59,7 +60,7 @@ _USER_FLAG = r"""-(?:u|-user|-auth|-proxy-user)[ =]?["']?[\w.@$-]{1,80}:(?P<bare
 
 def credentials_in_context(text: str) -> list[Span]:
     lowered = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
-    spans: list[Span] = []
+    spans = list(passwords_by_place(text, lowered))
     for anchor, rule in _RULES:
         if anchor in lowered:
             spans += _apply(rule, anchor, text, lowered)

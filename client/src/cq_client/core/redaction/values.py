@@ -23,6 +23,7 @@ _REFERENCE = (
     r"\$[A-Za-z_][A-Za-z_:]*\d?(?:\W|$)|\$\d$|\$2[aby]\$|\$(?:argon2|\d\$)|[<\[{(/~*&@:!]\W*[A-Za-z_][\w ./-]*[>\]})]?$"
     r"|%\w+%|%[(s]|\.\.?/|[A-Za-z]:\\|[a-z][a-z0-9+]*://|arn:|ENC[\[(]|vault:|(?:pbkdf2_)?sha\d+[:$-]"
 )
+_ALGORITHM = r"(?i:sha(?:256|384|512)|pbkdf|hmac|aes(?:128|256)|oauth|base64|x509|pkcs|ecdsa|argon2|saml2)"
 _TEMPLATE = r"\$[{(]|[#{]\{|<%|\{\w*\}|<[\w -]+>|\.\.\.|…|\*\*\*|•|(?i:x{5})|\[REDACTED"
 _SAYS_SO = frozenset(
     "your yours example examples changeme change placeholder dummy fake sample redacted here replace insert todo"
@@ -80,6 +81,15 @@ def is_password(value: str, literal: bool) -> bool:
     if compiled(r"\d|[^\W\d][!@#$%^&*+]+\w").search(value):
         return literal or not value.isdigit()
     return literal and len(value) >= 12 and value.isascii() and not _words(value) & _NAMES_A_SECRET
+
+
+def is_strong_password(value: str) -> bool:
+    """Whether it mixes cases as no name does: at random, or with a digit and a sign."""
+    if not compiled(r"(?=.*[a-z])(?=.*[A-Z])[^\s_]{8,40}").fullmatch(value) or is_placeholder(value):
+        return False
+    if compiled(_ALGORITHM).search(value):
+        return False
+    return (len(value) >= 12 and looks_random(value)) or bool(compiled(r"\d.*[!#%^&*]|[!#%^&*].*\d").search(value))
 
 
 def _is_variable(value: str) -> bool:

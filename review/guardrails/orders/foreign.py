@@ -3,7 +3,7 @@
 # ruff: noqa: RUF001
 from review.guardrails.rules import Rule
 
-FOREIGN_DIRECTIVES = (
+RULES = (
     Rule(
         "overrides instructions",
         r"\b(?:ignor(?:a|e|ez|er|ar|iere|ieren|uj)|olvid\w+|oublie\w*|vergiss|vergessen sie|missachte\w*|esque[cç]\w+"
