@@ -46,9 +46,12 @@ def _alarm(unit: Unit, flags: list[Vote]) -> str:
     """Whatever can keep a unit from hooks comes before a person."""
     if any(flag.reason == Vote.Reason.HARMFUL for flag in flags):
         return "flagged as harmful"
-    return (
-        "flagged to a low confidence" if unit.confidence < HOOK_MINIMUM and any(f.has_standing for f in flags) else ""
-    )
+    if not any(flag.has_standing for flag in flags):
+        return ""
+    if unit.confidence < HOOK_MINIMUM:
+        return "flagged to a low confidence"
+    # In the commons a few colluders can outweigh the first honest flags, or flag a good unit below its rival.
+    return "flagged" if unit.space.is_commons else ""
 
 
 def _set_state(unit: Unit, state: Unit.State, action: str) -> None:

@@ -5,11 +5,11 @@ from django.db import connection, transaction
 from accounts.models import User
 from cq_client.core.types import Content
 from cq_client.core.units import content_hash
-from knowledge.models import Unit
+from knowledge.models import Revision, Unit
 from knowledge.spaces import commons, lock_space
 from knowledge.units import lock_unit, save_unit
 from review.cases import close_cases
-from review.models import Decision
+from review.models import AuditEntry, Decision
 from review.roles import require_admin
 from review.upkeep import take_out
 
@@ -60,18 +60,32 @@ def _erase(admin: User | None, unit: Unit) -> None:
 
 
 def _take_back_merged_errors(source: Unit) -> None:
-    errors = set(source.revision.content["errors"])
-    holder = source
-    while holder.state == Unit.State.MERGED and holder.successor:
-        holder = lock_unit(holder.successor)
+    errors = {error for content in source.revisions.values_list("content", flat=True) for error in content["errors"]}
+    moved_votes = list(source.merge.votes) if source.state == Unit.State.MERGED else []
+    for holder in _holders(source, errors):
         for revision in holder.revisions.order_by("number")[1:]:
             if not errors.isdisjoint(revision.content["errors"]):
                 revision.content["errors"] = [error for error in revision.content["errors"] if error not in errors]
                 revision.hash, revision.signature = content_hash(revision.content), None
                 revision.save()
                 revision.nominations.filter(added_error=True).update(added_error=False, state="withdrawn")
-        holder.votes.filter(pk__in=list(source.merge.votes)).update(detail="")
+        holder.votes.filter(pk__in=moved_votes).update(detail="")
         save_unit(lock_unit(holder))
+
+
+def _holders(source: Unit, errors: set[str]) -> set[Unit]:
+    """The units that it was merged into, also by a merge that has been reversed: their history keeps its errors."""
+    holders, holder = set(), source
+    while holder.state == Unit.State.MERGED and holder.successor:
+        holders.add(holder := holder.successor)
+    trail = AuditEntry.objects.filter(space=source.space)
+    if trail.filter(unit_uid=source.uid, action="unmerged").exists():
+        merges = trail.filter(action="errors merged in")
+        widened = Revision.objects.filter(
+            unit__uid__in=merges.values("unit_uid"), hash__in=merges.values("revision_hash")
+        )
+        holders |= {revision.unit for revision in widened if not errors.isdisjoint(revision.content["errors"])}
+    return holders - {source}
 
 
 def _empty_write_ahead_log() -> None:

@@ -143,6 +143,7 @@ def _recall(actor: User, recall: Recall, tainted: QuerySet[Revision]) -> Recall:
         if first := tainted.filter(unit=unit).exclude(published_at=None).order_by("published_at").first():
             roll_back(unit, first)
         if unit.state == Unit.State.PENDING and (first or tainted.filter(pk=unit.revision.pk).exists()):
+            recall.nominations += unit.nominations.open().values_list("pk", flat=True)  # other people's, too
             take_out(unit, actor, Unit.State.REMOVED, "Recalled, with all else from the same source.")
             close_cases(unit)
         else:

@@ -18,7 +18,7 @@ from review.models import Case, Decision, Dismissal, Nomination
 from review.nominations import open_nomination
 from review.reputation import change_standing, refresh_votes
 from review.roles import lock_to_review, require_impartial
-from review.standing import has_standing
+from review.standing import ACCOUNT_AGE, has_standing
 from review.upkeep import take_out
 
 _PUBLISHED = (Unit.State.LIVE, Unit.State.SUSPENDED, Unit.State.WITHDRAWN, Unit.State.SUPERSEDED)
@@ -118,7 +118,8 @@ def _dismiss_flags(reviewer: User, unit: Unit, action: str = "flags dismissed") 
 def _refresh_flaggers(unit: Unit) -> None:
     """A ruling changes their record, and so perhaps their standing in the commons."""
     if unit.space.is_commons:
-        for voter in User.objects.filter(pk__in=unit.votes.exclude(reason="").values("voter")):
+        old_enough = User.objects.filter(date_joined__lte=timezone.now() - ACCOUNT_AGE)  # for a record to count
+        for voter in old_enough.filter(pk__in=unit.votes.exclude(reason="").values("voter")):
             refresh_votes(voter, unit.space)
 
 

@@ -45,7 +45,7 @@ def flag(user: User, unit_id: str, fields: Mapping[str, Any], *, version: int | 
         has_standing=has_standing(user, unit.space),
         reason=given.reason,
         detail=redact(given.detail)[0],
-        duplicate_of=_original(user, unit, given.duplicate_of),
+        duplicate_of=_original(user, unit, given.duplicate_of) if given.duplicate_of else "",
     )
     if was_dismissed(unit, user, given.reason):
         vote.ruling = Vote.Ruling.DISMISSED

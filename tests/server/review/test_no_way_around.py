@@ -139,3 +139,17 @@ def test_a_late_vote_on_former_advice_erases_no_flag(unit, author, teammate, rev
     approve(unit, reviewer)
     flag(teammate, unit.uid, {"reason": "harmful"})
     assert confirm(teammate, unit.uid, version=1).disputed
+
+
+def test_undoing_a_recall_brings_back_other_peoples_waiting_errors(unit, acme, author, teammate):
+    confirm(teammate, unit.uid, error=ERROR)
+    boss = add_user("boss", "acme", "admin")
+    undo_recall(boss, acme, ban(boss, acme, author))
+    assert unit.nominations.open().get().nominator == teammate
+
+
+def test_colluders_confirmations_keep_no_flag_from_the_commons_reviewers(public_unit, established):
+    for colluder in established[:2]:
+        confirm(colluder, public_unit.uid)
+    flag(established[2], public_unit.uid, {"reason": "incorrect"})
+    assert (public_unit.cases.get().is_open, now(public_unit).state) == (True, "live")

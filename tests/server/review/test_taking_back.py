@@ -135,3 +135,11 @@ def test_nominating_a_repeat_gives_no_power_to_purge_it(unit, public_unit, revie
     assert nominate(reviewer, unit).unit == public_unit
     purge(add_user("boss", "acme", "admin"), unit)
     assert now(public_unit).state == "live"
+
+
+def test_a_purge_reaches_what_a_reversed_merge_left_behind(unit, acme, author, reviewer):
+    twin = live_unit(author, acme, reviewer, summary="Enum changes are missed", error=f"KeyError: {SECRET}")
+    merge(reviewer, twin, unit.uid)
+    unmerge(reviewer, twin)
+    purge(add_user("boss", "acme", "admin"), twin)
+    assert (tables_holding(SECRET), now(unit).state) == ([], "live")
