@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Run cq from a clone with nothing but Python: `python3 dev.py test`, `lint`, `benchmark`, or any `cq-server` command."""
+"""Run cq from a clone with nothing but Python: `dev.py test`, `lint`, `benchmark`, or a `cq-server` command."""
 
 import hashlib
 import os
