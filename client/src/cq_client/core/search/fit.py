@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from cq_client.core.search.wording import Prose
 
 _ENOUGH_WORDS = 3.0  # past this, more shared words are mostly boilerplate, and must not drown a contradiction
+_FEW_WORDS = 0.4  # shared for each one that is not: plainly another message, as most candidates have
 _TELLING_CAUSE = 2.0  # specific words that make a cause the same, whoever wrapped it
 
 
@@ -68,12 +69,14 @@ def fit(seen: Message, recorded: Message, prose: Prose) -> float:
     if recorded.weighty.isdisjoint(seen.weighty):
         return 0.0
     old = _Side(recorded, seen)
-    new = _Side(seen, recorded, prose.explained)  # a variant that the author wrote about is no contradiction
     shared = old.shared + 0.5 * min(2.0, sum(place for token, place in old.names if token.key in seen.places))
+    if shared <= _FEW_WORDS * old.unshared:
+        return 0.0
+    new = _Side(seen, recorded, prose.explained)  # a variant that the author wrote about is no contradiction
     if shared > _ENOUGH_WORDS:
         shared = _ENOUGH_WORDS + 0.15 * (shared - _ENOUGH_WORDS)
     doubt = 0.6 * old.unshared + 0.35 * new.unshared + 1.8 * min(old.unshared, new.unshared)
-    wording = shared / (shared + doubt) if shared else 0.0
+    wording = shared / (shared + doubt)
     if wording < 0.2:
         return wording
     evidence = min(1.0, 0.4 + 0.6 * shared)

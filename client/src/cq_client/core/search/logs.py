@@ -36,6 +36,8 @@ class Log:
 
     def routine(self, numbers: Iterable[int]) -> set[int]:
         """Those of the lines that mostly have words which recur in them, and so repeat one sentence."""
+        if len(self.lines) <= _REPEATS:
+            return set()
         worded = {number: _words(self.lines[number]) for number in numbers}
         counts: Counter[bytes] = Counter()
         for number, words in worded.items():
