@@ -27,7 +27,7 @@ def index():
     return index_of(*(unit(**row) for row in rows("units.jsonl")))
 
 
-@pytest.mark.parametrize("folder", ["", "ecosystems/"])
+@pytest.mark.parametrize("folder", ["", "ecosystems/", "wrapped/"])
 def test_accuracy_on_real_errors(folder):
     index = index_of(*(unit(**row) for row in rows(f"{folder}units.jsonl")))
     errors = rows(f"{folder}errors.jsonl")
@@ -118,6 +118,11 @@ def test_a_failure_inside_five_megabytes(index):
             "[ERROR] Failed to execute goal compile on project b: Compilation failure\n"
             "[ERROR] /b/B.java:[1,77] B.Shop is not abstract and does not override abstract method run(int) in B.Api",
             "[ERROR] Failed to execute goal compile on project b: Compilation failure",
+        ),
+        (
+            "ERROR: usage: pytest [options] [file_or_dir]\npytest: error: unrecognized arguments: --cov=shop",
+            "ERROR: usage: pytest [options] [file_or_dir]\npytest: error: unrecognized arguments: --cov=cart",
+            "ERROR: usage: pytest [options] [file_or_dir]\npytest: error: unrecognized arguments: --reruns=2",
         ),
         (
             "Not an ARRAY reference at parcels.pl line 5.",

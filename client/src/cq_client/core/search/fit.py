@@ -38,6 +38,7 @@ class _Side:
             for token, place in ours.entries
             if place > EXPLANATION
         )
+        has_codes = any(token.kind is CODE for token, _ in theirs.entries)
         has_names = strangers <= spare - (spare > 2)
         for position, (token, place) in enumerate(ours.entries):
             if not token.weight:
@@ -54,6 +55,8 @@ class _Side:
                 self.names.append((token, place))
             else:
                 doubt = 0.7 if token.kind is LOOSE else 1.0
+                if token.kind is CODE and not has_codes:  # a driver or a runner adds its own, or leaves them out
+                    doubt = 0.3
                 if token.key in vouched and not is_repeat:
                     doubt, vouched = 0.15, frozenset()
                 unshared[CAUSE if place == CAUSE and token.kind is not CODE else WRAPPER] += (

@@ -16,6 +16,7 @@ ROOT_CAUSE = 1.2  # `Caused by: …`
 LABELLED = 1.0  # `TypeError: …`, `error[E0499]: …`, `cp: cannot stat …`
 LOGGED = 0.7  # `[ERROR] …`, `main.go:3:2: …`
 COMPLAINT = 0.4  # a sentence with a word such as `cannot`
+SUMMARY = 0.3  # a test runner's repeat of a message
 LAST_WORDS = 0.25  # no more than the last thing said
 WARNING = 0.1  # a complaint in a warning
 NOTHING = 0.0
@@ -53,10 +54,13 @@ _CLUTTER = (
     r"|(?:E +)?(?:\[SQL: |\[parameters: |\(Background on )"  # the statement that a database refused
     r"|npm (?:error|ERR!) (?:path|workspace|location|command|syscall|errno) "
 )
-_ROUTINE = r"[✓✔√]|(?:not )?ok |PASS|FAIL\t|--- PASS|=== |==> |-- |\$ |\[info\]|Compiling |Downloading |.{0,40}\bINFO\b"
+_ROUTINE = (
+    r"[✓✔√]|(?:not )?ok |PASS|FAIL\t|--- PASS|=== |==> |-- |\$ |\[info\]|Compiling |Downloading "
+    r"|Node\.js v|rootdir: |collecting |.{0,40}\bINFO\b"
+)
 _ROUTINE_ENDS = (" ok", "PASSED", "%]", "... ERROR", "... FAIL", " FAILED")
 _ADVICE_STARTS = (
-    *("hint:", "help:", "note:", "= help:", "= note:", "detail:", "did you mean", "usage:", "tip:"),
+    *("hint:", "help:", "note:", "= help:", "= note:", "detail:", "did you mean", "usage:", "error: usage:", "tip:"),
     *("if ", "to ", "see ", "try ", "please ", "for more ", "for further ", "you ", "run ", "use ", "make sure"),
 )
 
@@ -67,7 +71,12 @@ def may_state_failure(text: str) -> bool:
 
 
 def has_complaint(text: str) -> bool:
-    return not _COMPLAINTS.isdisjoint(_words(text)) or text.startswith(("No ", "no ")) or ": no " in text.lower()
+    return (
+        not _COMPLAINTS.isdisjoint(_words(text))
+        or text.startswith(("No ", "no "))
+        or "s no " in text
+        or ": no " in text.lower()
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -99,7 +108,7 @@ def _weigh_text(text: str, complains: bool) -> tuple[float, int]:
     start = place.end() if place else 0
     if text.startswith(("FAILED ", "ERROR ", "ERROR: test", "FAIL")) and ("::" in text or text.endswith(")")):
         # A test runner's list of failed tests, which repeats their messages cut short.
-        return (COMPLAINT, text.index(" - ") + 3) if " - " in text else (NOTHING, 0)
+        return (SUMMARY, text.index(" - ") + 3) if " - " in text else (NOTHING, 0)
     label = compiled(_LABEL).search(text, 0, 300)
     if label and sum(map(str.isalpha, text[start : label.start()].split())) <= 4:
         return _weigh_label(text, label, start, complains)

@@ -118,7 +118,9 @@ def _tokens(text: str) -> Iterator[tuple[Token, str]]:
             yield from _tokens(piece.strip("'\"{}:"))  # one message quoted inside another
             continue
         tokens, ending = _read(piece)
-        if piece[-1] == "=" or (previous == "=" and tokens[0].kind is NAME):  # `host='db'` is a setting
+        if piece[-1] == "=" and piece[0] == "-":  # an option is a name, and its value is no matter
+            tokens = (_name(piece[:-1]), Token(BLANK, "="))
+        elif piece[-1] == "=" or (previous == "=" and tokens[0].kind in (NAME, LOOSE)):  # `host='db'` is a setting
             tokens = (Token(BLANK, piece[-1]),)
         if previous in _NUMBERED and piece[:3].isdigit() and len(piece.rstrip(".:")) == 3:
             tokens = (Token(CODE, piece[:3], (piece[:3],), 1.0),)

@@ -33,20 +33,18 @@ def naming(seen: Names, recorded: Names, specific: float, prose: Prose) -> float
     mean = sum(alike.values()) / len(alike)
     vagueness = max(0.0, 1 - specific)
     seen_terms = {term for name in others for term in name.terms}
-    headlined = max(
-        (_lost(name, alike[name], seen_terms, prose) for name in alike if vagueness or PATH not in name.shape),
-        default=0.0,
-    )
+    lost = {
+        name.key: _lost(name, alike[name], seen_terms, prose) for name in alike if vagueness or PATH not in name.shape
+    }
+    headlined = sum(lost.values())
+    absent_in_one = ABSENT & (seen_terms ^ {term for name, _ in recorded for term in name.terms})
     if any(_cited(name, prose.explained) for name in others if all(name.key != own.key for own in alike)):
         headlined *= 0.3
     return (
         (0.92 + 0.08 * mean)
         * (1 - 0.5 * vagueness * (1 - alike[_subject(stated)]))
-        * (
-            1
-            - 0.5 * vagueness * (ABSENT & seen_terms != ABSENT & {term for name, _ in recorded for term in name.terms})
-        )
-        * (1 - headlined * (0.4 if specific < 1.9 else 0.15))
+        * (1 - 0.5 * vagueness * bool(absent_in_one))
+        * (1 - min(0.4, headlined * (0.4 if specific < 1.9 else 0.2)))
     )
 
 
@@ -55,7 +53,7 @@ def _lost(name: Token, likeness: float, seen_terms: Set[str], prose: Prose) -> f
     if _cited(name, prose.summary):
         return 1 - likeness
     differing = _telling(name) - seen_terms
-    return float(likeness < _ALIKE and set() < differing < _telling(name) and differing <= prose.summary)
+    return float(likeness < _ALIKE and set() < differing < set(name.terms) and differing <= prose.summary)
 
 
 def _subject(names: Names) -> Token:

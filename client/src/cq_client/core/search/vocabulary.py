@@ -42,7 +42,7 @@ _AFTERMATH = """
     [help 1] http, --- fail:, potentially fixable, errors and possible solutions, importerror while importing,
     error collecting, error at setup of, execution failed for task, exiting now, linker command failed,
     lifecycle script, compilation errors, could not read from remote repository, execution halted,
-    final link failed, : in function, returned non-zero exit, : compilation failure
+    final link failed, : in function, returned non-zero exit, : compilation failure, run with `rust_backtrace
 """
 AFTERMATH = tuple(phrase.strip() for phrase in _AFTERMATH.split(","))
 
@@ -57,39 +57,42 @@ FILLER = stems("""
 
 # A message made of these alone only says that something was not there, or not as expected. Which thing is its meaning.
 GENERIC = stems("""
-    access actual arg argument array assert assertion assign assignable attribute available bad bin binary call callable
-    cannot class code column command compile constant context convert couldnt create current declaration declare define
-    definition denied dependency did didnt dir directive directory distribution doesnt element entry equal executable
-    execute exist exit expect fail failure field file find first fixture folder found function give given goal got
-    header identifier import include index input install instance invalid isnt item java key keyword lang library load
-    locate location main match mean member method missing module must name named namespace no none not object one open
-    operand operation option output package parameter parse path perhaps permission positional project property provide
-    read receive recognize reference relation require requirement resolve resource return run runtime satisfy scope
-    script set stop stream string such supported symbol syntax system table take target terminate test thread throw
-    thrown token type unable undeclared undefined unexpected uninitialized unknown unrecognized unresolved unsupported
-    use valid value variable version wrong
+    access actual arg argument array assert assertion assign assignable attribute available bad bin binary bound call
+    callable cannot class code column command compile constant context convert couldnt create current declaration
+    declare define definition denied dependency did didnt dir directive directory distribution doesnt element end entry
+    eof equal executable execute exist exit expect fail failure field file find first fixture folder found function give
+    given goal got header identifier import include index input install instance invalid isnt item java key keyword lang
+    library load locate location main match mean member method missing module must name named namespace no none not
+    object one open operand operation option output package parameter parse path perhaps permission positional project
+    property provide read receive recognize reference relation require requirement resolve resource return run runtime
+    satisfy scope script set stop stream string such supported symbol syntax system table take target terminate test
+    thread throw thrown token trait type unable undeclared undefined unexpected uninitialized unknown unrecognized
+    unresolved unsupported use valid value variable version wrong
 """)
 
 # The rest of the language of messages. A word that is in none of these lists may be somebody's name for something.
 TECHNICAL = stems("""
-    absolute abstract accept active add address alias align all allocate allow already alter annotation apply archive
-    async attempt auth authentication authority await base begin behind between big bind block body borrow bound branch
-    break buffer build busy cache capacity cast certificate chain change channel character check checkout checksum child
-    circular clone close closure collect commit compare complete concurrent condition config connect const constraint
-    constructor contain container control copy count credential cycle daemon data database date deadline decode default
-    delete depth dereference detach dict different disk divide division double down drop dynamic early empty enable
-    encode end engine enough enum environment escape event extension external false fast fetch few final finish flag
-    force foreign format forward frame free frozen full generic global group handle handshake hash head heap high hook
-    host image immutable implement implicit infinite init inner insert inside interface internal issuer iterate join
-    kind label large late leak left length less level lifetime limit link list listen literal local lock long loop low
+    absolute abstract accept acquire active add address alias align all allocate allow already alter annotation
+    application apply archive async attach attempt auth authentication authority await base begin behind between big
+    bind block body borrow branch break buffer build busy cache capacity cast certificate chain change channel character
+    check checkout checksum child circular clone close closure collect commit compare complete compute concurrent
+    condition config connect const constraint construct constructor contain container control copy count credential
+    cycle daemon data database date deadline decode decrypt default delete depth dereference deserialize destroy detach
+    detect determine dict different disable disk divide division double down download drop dynamic early empty enable
+    encode encrypt engine enough enum environment escape establish evaluate event export extend extension external
+    extract false fast fetch few final finish flag force foreign format forward frame free frozen full generate generic
+    global group handle handshake hash head heap high hook host image immutable implement implicit infer infinite
+    inherit init initialize inner insert inside instantiate interface internal invoke issuer iterate join kind label
+    language large late leak left length less level lifetime limit link list listen literal local lock long loop low
     manifest many map maximum memory merge minimum mode modify more mount move multiple mutable negative nested network
     new newer next nil non null number offset old older only operator order out outside over override owner pair parent
     password pattern peer pipe platform plugin pointer pool port primary private process protect protocol proxy public
-    pull push query quota range reach rebase recursion ref release remote remove reply repository request reset response
-    right role root route row safe same schema second select self send sequence server session shared short sign signal
-    signature size slice small socket source space stack start state statement static store stream struct subtract
-    support switch sync tag template temporary time timeout top trait transaction tree true trust tuple twice under
-    union unique unsafe update upstream url user verify view void volume wait without work write zero
+    pull push query quota range reach rebase recursion ref register release remote remove rename render replace reply
+    repository request reset response restore right role root route row safe same schema second select self send
+    sequence serialize server session shared short sign signal signature size slice small socket source space specify
+    stack start state statement static store stream struct submit subtract support switch sync tag template temporary
+    time timeout top transaction tree true trust tuple twice under union unique unpack unsafe update upgrade upload
+    upstream url user validate verify view void volume wait without work write zero
 """)
 
 # Types that stand for a value that is not there, or not yet. That one of them turned up is the failure.
