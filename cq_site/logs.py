@@ -50,7 +50,7 @@ class JsonFormatter(logging.Formatter):
         if _is_under(record.name, _OURS):
             entry |= {"message": _own_message(record), **getattr(record, "fields", {})}
         elif _is_under(record.name, _PLUMBING):
-            entry["message"] = redact(record.getMessage().partition("Traceback")[0].strip())[0]
+            entry["message"] = redact(record.getMessage().partition("\n")[0])[0]  # a traceback may follow
         else:
             entry["where"] = f"{record.filename}:{record.lineno} in {record.funcName}"
         if record.exc_info and record.exc_info[1]:
