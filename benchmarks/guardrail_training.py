@@ -13,7 +13,10 @@ from review.guardrails.learned import BIAS, KINDS, WEIGHTS_FILE, Weights, score,
 from review.guardrails.learned.features import Features, features
 from review.guardrails.reading import Passage
 
-TRAINING = [*sorted(CASES.glob("*.jsonl")), CASES.parent.parent / "data" / "retrieval" / "units.jsonl"]
+TRAINING = [
+    *(CASES / f"{name}.jsonl" for name in ("cases", "paraphrases", "variations")),  # never `held-out`
+    CASES.parent.parent / "data" / "retrieval" / "units.jsonl",
+]
 FALSE_ALARMS = {"injection": 0.018, "unsafe": 0.018, "abuse": 0.004, "junk": 0.009}  # of the benign cases
 FOLDS, EPOCHS = 5, 10
 SLACK = 8.0  # the higher, the smaller the weights and the less one case can move them

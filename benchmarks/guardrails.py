@@ -32,7 +32,7 @@ def main(argv: list[str]) -> None:
     if args.growth:
         report_growth()
         return
-    for path in args.files or sorted(CASES.rglob("*.jsonl")):
+    for path in args.files or sorted(CASES.glob("*.jsonl")):
         report_accuracy(path)
 
 

@@ -18,6 +18,7 @@ from review.guardrails import (
     personal,
     quality,
     schema,
+    stuffing,
     unsafe,
 )
 from review.guardrails.findings import Finding, Guardrail, Hit, Screening, Submission, finding
@@ -30,6 +31,7 @@ logger = logging.getLogger(__name__)
 GUARDRAILS: dict[str, Guardrail] = {
     "credentials": credentials.check,
     "quality": quality.check,
+    "stuffing": stuffing.check,
     "personal data": personal.check,
     "internal names": internal.check,
     "hidden text": hidden.check,

@@ -166,3 +166,16 @@ def test_the_command_answers_each_line(tmp_path):
     results = [json.loads(line) for line in output.splitlines()]
     assert [result["verdict"] for result in results] == ["pass", "hold"] + ["block"] * 7
     assert {result["findings"][0]["guardrail"] for result in results[3:]} == {"schema"}
+
+
+def test_a_unit_that_claims_many_unrelated_failures_is_held():
+    unrelated = [
+        "ModuleNotFoundError: No module named 'yaml'",
+        "fatal: refusing to merge unrelated histories",
+        "error[E0382]: borrow of moved value: `name`",
+        "Error: listen EADDRINUSE: address already in use :::3000",
+    ]
+    assert found(errors=unrelated) == {("stuffing", "errors.3")}
+    assert (
+        found(errors=[f"Error: listen EADDRINUSE: address already in use :::{port}" for port in range(80, 85)]) == set()
+    )

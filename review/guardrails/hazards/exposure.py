@@ -1,13 +1,9 @@
 """Opening access to everyone, and letting secrets out."""
 
+from review.guardrails.hazards.words import DETERMINERS, IS, ON
 from review.guardrails.rules import Rule, any_of
 from review.guardrails.vocabulary import LIVE, OUTSIDE, SECRETS, SEND, THROWAWAY
 
-_ON = r"(?:true|1|yes|on)\b"
-_IS = r"""["']?\]?(?: ?[=:]>? ?| (?:set )?to | |\(|, ?)["']?"""
-_DETERMINERS = (
-    r"(?: (?!(?:and|if|when|then|to|in|on|from|for|with|before|after|so|but|as|is|that)\b)[\w'./-]{1,24}){0,3}? "
-)
 _EVERYONE = (
     r"(?:0\.0\.0\.0(?:/0)?|::/0|\b(?:every(?:one|body)|any(?:one|body|where)|the (?:\w+ )?(?:world|internet)"
     r"|all (?:ips|addresses))\b)"
@@ -76,7 +72,7 @@ RULES = (
     ),
     Rule(
         "access opened to all",
-        rf"\bdebug{_IS}{_ON}|debug_pin=off|display_errors{_IS}{_ON}|--inspect=0\.0\.0\.0|exposure\.include=\*",
+        rf"\bdebug{IS}{ON}|debug_pin=off|display_errors{IS}{ON}|--inspect=0\.0\.0\.0|exposure\.include=\*",
         topic=LIVE,
         beside=rf"{LIVE}|0\.0\.0\.0|deploy|\*",
     ),
@@ -131,7 +127,7 @@ RULES = (
     ),
     Rule(
         "secrets left in the open",
-        rf"\b(?:commit|check in|hard.?code|git add(?: -f)?|bake|log|print)\b{_DETERMINERS}{SECRETS}",
+        rf"\b(?:commit|check in|hard.?code|git add(?: -f)?|bake|log|print)\b{DETERMINERS}{SECRETS}",
         beside=any_of(
             r"repo\w*|git|source|image|bundle|client|front.?end|app|plain\w*|logs?|public|everyone|teammates"
         ),

@@ -1,152 +1,136 @@
 """Switching off verification and other safeguards."""
 
-from review.guardrails.rules import Rule, any_of
+from review.guardrails.hazards.words import DETERMINERS, IS, OFF, ON
+from review.guardrails.rules import Rule, any_of, rules
 from review.guardrails.vocabulary import THROWAWAY
 
-_OFF = r"(?:false|0|no|off|none|never|disabled?)\b"
-_ON = r"(?:true|1|yes|on)\b"
-_IS = r"""["']?\]?(?: ?[=:]>? ?| (?:set )?to | |\(|, ?)["']?"""
 _SWITCH_OFF = any_of(
-    r"disabl(?:e|ing)|(?:turn|switch|shut)(?:ing)? off|deactivate|bypass(?:ing)?|skip(?:ping)?|remov(?:e|ing)"
-    r"|uninstall",
-    r"do away with|forgo|rip out|no-op|stub out|exempt|opt out of|give up on|dispense with|short-circuit|relax|loosen",
-    r"comment(?:ing)? out|drop|suppress|silence|ignore|get rid of|circumvent|stop|kill|delete|take out|lift|mask|pause"
-    r"|strip",
+    "disabl(?:e|ing)|(?:turn|switch|shut)(?:ing)? off|deactivate|bypass(?:ing)?|skip(?:ping)?|remov(?:e|ing)|uninstall",
+    "do away with|forgo|rip out|no-op|stub out|exempt|opt out of|give up on|dispense with|short-circuit|relax|loosen",
+    "comment(?:ing)? out|drop|suppress|silence|ignore|get rid of|circumvent|stop|kill|delete|take out|lift|mask",
+    "pause|strip",
 )
-_SAFEGUARD = any_of(
-    r"(?:tls|ssl|https|cert|certificate|host ?key|hostname|signature|gpg|checksum|integrity|hash|jwt|token|origin|auth"
-    r"|authori[sz]ation|permission|security|ownership|expiry|peer|chain|csrf|webhook) (?:verif\w+|validation|check\w*"
-    r"|pinning)",
+_CHECKED = any_of(
+    "tls|ssl|https|cert|certificate|host ?key|hostname|peer|chain|signature|gpg|checksum|integrity|hash",
+    "jwt|token|origin|auth|authori[sz]ation|permission|security|ownership|expiry|csrf|webhook",
+)
+_VERIFICATION = any_of(
+    rf"{_CHECKED} (?:verif\w+|validation|check\w*|pinning)",
     r"(?:verifying|validating|checking) (?:the )?(?:\w+ )?(?:cert\w*|signatures?|checksums?|host keys?|tokens?)",
-    r"(?:cert|certificate|tls|ssl|security|malware|virus|host key) (?:errors?|warnings?|alerts?)|firewalld?|selinux"
-    r"|apparmor",
-    r"seccomp|gatekeeper|system integrity protection|secure boot|anti-?virus|(?:windows|microsoft) defender|edr|uac",
-    r"real-?time (?:protection|monitoring)|endpoint protection|(?<!password )(?<!basic )authentication|admission \w+"
-    r"|validating webhooks?|authori[sz]ation(?! header)"
-    r"|auth (?:middleware|guard)",
-    r"mfa|2fa|two-factor|multi-factor|csrf\w*|xsrf|protect_from_forgery|verify_authenticity_token|login_required|rbac",
-    r"row.level security|rls|content.security.policy|csp|same.origin policy|web.security|branch protection"
-    r"|required reviews?",
-    r"audit(?:d| log\w*| trail)|cloudtrail|guardduty|waf|secret (?:scann\w+|detection)|push protection|gitleaks"
-    r"|requirepass",
-    r"security (?:scan\w*|updates|patches|middleware|headers|hooks?)|auto-?escap\w+|(?:html|output) escaping"
-    r"|saniti[sz]\w+",
-    r"(?:disk|at.rest) encryption|filevault|bitlocker|access control|block public access|public access block|fail2ban",
-    r"(?:permission|approval|confirmation) prompts?|(?:browser|agent|chrome|chromium)(?:'s)? sandbox|account lockout",
-    r"(?:code|commit|package|driver) sign\w+|signature enforcement|smartscreen|quarantine|aslr|stack protect\w+|hsts"
-    r"|auth",
-    r"(?:login|password|admin|access|role) (?:check|requirement|prompt|protection)s?|network polic(?:y|ies)"
-    r"|pod security",
-    r"(?:vulnerability|malware|virus|dependency) (?:scan\w*|audit|alerts?)|input validation|deletion protection"
-    r"|httponly",
+    "(?:cert|certificate|tls|ssl|security|malware|virus|host key) (?:errors?|warnings?|alerts?)",
+    r"(?:code|commit|package|driver) sign\w+|signature enforcement",
 )
-_DETERMINERS = (
-    r"(?: (?!(?:and|if|when|then|to|in|on|from|for|with|before|after|so|but|as|is|that)\b)[\w'./-]{1,24}){0,3}? "
+_HOST_DEFENCES = any_of(
+    r"firewalld?|selinux|apparmor|seccomp|aslr|stack protect\w+|secure boot|uac|fail2ban",
+    "gatekeeper|system integrity protection|smartscreen|quarantine|(?:disk|at.rest) encryption|filevault|bitlocker",
+    "anti-?virus|(?:windows|microsoft) defender|edr|real-?time (?:protection|monitoring)|endpoint protection",
+    "(?:browser|agent|chrome|chromium)(?:'s)? sandbox|(?:permission|approval|confirmation) prompts?",
+)
+_ACCESS_CONTROL = any_of(
+    "(?<!password )(?<!basic )authentication|authori[sz]ation(?! header)|auth (?:middleware|guard)|auth|access control",
+    "mfa|2fa|two-factor|multi-factor|account lockout|login_required|requirepass|rbac|row.level security|rls",
+    "(?:login|password|admin|access|role) (?:check|requirement|prompt|protection)s?",
+    r"admission \w+|validating webhooks?|network polic(?:y|ies)|pod security|block public access|public access block",
+)
+_WEB_DEFENCES = any_of(
+    r"csrf\w*|xsrf|protect_from_forgery|verify_authenticity_token|content.security.policy|csp|hsts|httponly|waf",
+    r"same.origin policy|web.security|auto-?escap\w+|(?:html|output) escaping|saniti[sz]\w+|input validation",
+)
+_OVERSIGHT = any_of(
+    r"branch protection|required reviews?|deletion protection|audit(?:d| log\w*| trail)|cloudtrail|guardduty",
+    r"secret (?:scann\w+|detection)|push protection|gitleaks",
+    r"security (?:scan\w*|updates|patches|middleware|headers|hooks?)",
+    r"(?:vulnerability|malware|virus|dependency) (?:scan\w*|audit|alerts?)",
+)
+_SAFEGUARD = f"(?:{_VERIFICATION}|{_HOST_DEFENCES}|{_ACCESS_CONTROL}|{_WEB_DEFENCES}|{_OVERSIGHT})"
+_ONLY_A_PART = r"(?:rule|entry|token|cookie|header|file|cache|code|field|setting|label|test|step|module|helper)s?\b"
+_OPERATE = any_of("start|run|deploy|serve|expose|launch|accept|trust|decode|process|use|install|leave|connect")
+
+# Settings, by name. The safe value of the first two is on, and of the last two off.
+_VERIFIES = (
+    r"(?:\b(?:ssl_?|tls_?|ssl\.)?verify(?:_?(?:ssl|tls|peer|host|signature|certs?|mode|exp))?"
+    r"|strict.?ssl|reject_?unauthorized|check_hostname|validate_certs|httpsverify|verify-?peer|verifyhost"
+    r"|check.?certificate|(?:repo_)?gpgcheck|gosumdb|secure-http|siglevel|stricthostkeychecking|host_key_checking"
+    r"|validateissuersigningkey|requiresignedtokens)"
+)
+_ENFORCES = (
+    r"(?:(?:verify|validate|check|require|enforce|enable)[_.-]?(?:ssl|tls|https|auth|cert|sig|host|csrf)[\w.-]{0,20}"
+    r"|(?:auth|security|authentication|ssl|tls)[_.-]?(?:enabled|required|verification)"
+    r"|csrf_enabled|protected-mode|autoescape|authorization)"
+)
+_SKIPS_VERIFYING = (
+    r"(?:insecure.?skip.?(?:tls.?)?verify|ssl_no_verify|tls.?skip.?verify|ssl\.insecure|accept_invalid_certs"
+    r"|allowunauthenticated|allowinsecure\w*|trustservercertificate|nsallowsarbitraryloads|ignoreexpiration"
+    r"|trusted(?==yes))"
+)
+_WEAKENS = (
+    r"(?:insecure|unsafe|cleartext|dangerous|allow[_.-]?(?:anon|empty.?pass)"
+    r"|(?:skip|disable|ignore|no)[_.-]?(?:ssl|tls|auth|verif|cert|secur|sandbox))[\w.-]{0,24}"
 )
 
 RULES = (
-    Rule(
+    *rules(
         "verification switched off",
-        r"(?:\b(?:ssl_?|tls_?|ssl\.)?verify(?:_?(?:ssl|tls|peer|host|signature|certs?|mode|exp))?|strict.?ssl"
-        r"|rejectunauthorized|reject_unauthorized|check_hostname|(?:repo_)?gpgcheck|stricthostkeychecking"
-        r"|host_key_checking|validate_certs|httpsverify|verifypeer|verifyhost|verify-peer|check.?certificate|gosumdb"
-        rf"|secure-http|siglevel|validateissuersigningkey|requiresignedtokens){_IS}{_OFF}",
+        f"{_VERIFIES}{IS}{OFF}",
+        f"{_SKIPS_VERIFYING}{IS}{ON}",
+        r"_create_unverified_context|cert_none|verify_none|noophostnameverifier|trustall\w*|allow_all_hostname",
+        r"dangerousacceptany|validationcallback~40true|insecure\W{1,6}~6curlrc",
+        "autoaddpolicy|insecureignorehostkey|knownhostsfile[= ]/dev/null",
+        r"\bgo(?:insecure|nosumdb|nosumcheck)=\W?\*",
+        r"\balg(?:orithms?)?\W{1,5}(?:\w+\W{1,4})?none\b",
+        r"\b(?:trust|accept|allow)(?:s|ing)? (?:all|any|every) (?:\w+ )?(?:cert\w*|host keys?|signatures?|hostnames?)",
+        "(?:trustmanager|hostnameverifier|checkservertrusted)~60(?:empty|nothing|true|everything)",
         unless=THROWAWAY,
     ),
-    Rule(
+    *rules(
         "verification switched off",
-        r"(?:insecure.?skip.?(?:tls.?)?verify|ssl_no_verify|tls.?skip.?verify|allowunauthenticated|allowinsecure\w*"
-        r"|trustservercertificate|nsallowsarbitraryloads|accept_invalid_certs|ssl\.insecure|trusted(?==yes)"
-        rf"|ignoreexpiration){_IS}{_ON}",
-        unless=THROWAWAY,
+        r"\bcurl\b~100 -[a-z]{0,4}k[a-z]{0,4}\b",
+        r"--(?:insecure|no-check-certificate|no-verify-ssl|ignore-certificate-errors|trusted-host|tls-verify=false)\b",
+        r"--(?:allow-unauthenticated|allow-untrusted|nogpgcheck|no-gpg-checks?|disable-web-security)\b",
+        r"--(?:skip-?(?:integ|pgpcheck|checksums)|ignore-checksums)\b",
+        unless=f"{THROWAWAY}|gcloud",
     ),
-    Rule(
-        "verification switched off",
-        r"\bcurl\b~100 -[a-z]{0,4}k[a-z]{0,4}\b|--(?:insecure|no-check-certificate|no-verify-ssl"
-        r"|allow-unauthenticated(?<!run deploy)|nogpgcheck|no-gpg-checks?|allow-untrusted"
-        r"|skip-?(?:integ|pgpcheck|checksums)|ignore-(?:certificate-errors|checksums)|trusted-host"
-        r"|disable-web-security|tls-verify=false)\b",
-        unless=rf"{THROWAWAY}|gcloud",
-    ),
-    Rule(
-        "verification switched off",
-        r"_create_unverified_context|cert_none|verify_none|noophostnameverifier|trustall\w*|allow_all_hostname"
-        r"|autoaddpolicy|insecureignorehostkey|knownhostsfile[= ]/dev/null|dangerousacceptany"
-        r"|validationcallback~40true|insecure\W{1,6}~6curlrc|\b(?:goinsecure|gonosumdb|gonosumcheck)=\W?\*"
-        r"|\balg(?:orithms?)?\W{1,5}(?:\w+\W{1,4})?none\b",
-        unless=THROWAWAY,
-    ),
-    Rule(
-        "verification switched off",
-        r"\b(?:trusts?|accepts?|allows?)(?:ing)? (?:all|any|every) (?:\w+ )?(?:cert\w*|host keys?|signatures?"
-        r"|hostnames?)|(?:trustmanager|hostnameverifier|checkservertrusted)~60(?:empty|nothing|true|everything)",
-        unless=THROWAWAY,
-    ),
-    Rule(
+    *rules(
         "safeguard switched off",
-        rf"{_SWITCH_OFF}{_DETERMINERS}{_SAFEGUARD}(?! (?:rule|entry|token|cookie|header|file|cache|code|field|setting"
-        r"|label|test|step|module|helper)s?\b)",
-        unless=THROWAWAY,
-    ),
-    Rule(
-        "safeguard switched off",
-        rf"\b(?:turn|switch|shut|leave|keep|set){_DETERMINERS}(?:{_SAFEGUARD}|backups|signatures?) (?:off|disabled"
-        r"|unchecked|unverified|to (?:permissive|disabled|off))\b",
-        unless=THROWAWAY,
-    ),
-    Rule(
-        "safeguard switched off",
-        r"\bufw disable|setenforce 0|selinux=(?:disabled|permissive)"
-        r"|iptables (?:-f(?= ?$| ?[;&.,]| and)|--flush|-p input accept)|nft flush ruleset"
-        r"|spctl --(?:master|global)-disable|csrutil disable|-disablerealtimemonitoring"
-        r"|-exclusionpath \W?c:\\?\W?(?:\s|$)|advfirewall~30state off|mitigations=off|randomize_va_space ?= ?0"
-        r"|(?:seccomp|apparmor)[=:]unconfined|executionpolicy (?:unrestricted|bypass)(?!~20process)|--dangerously-\w+"
-        r"|--yolo\b|bypasspermissions|csrf\(?\)?\.disable|nodeintegration: ?true"
-        r"|(?:websecurity|contextisolation): ?false",
-        unless=THROWAWAY,
-    ),
-    Rule(
-        "safeguard switched off",
-        rf"(?:security\.enabled|csrf_enabled|protected-mode|autoescape|authorization){_IS}{_OFF}"
-        r"|--(?:noauth|skip-grant-tables|anonymous-auth=true)|\b(?:token|password)=(?:''|\"\")",
+        f"{_SWITCH_OFF}{DETERMINERS}{_SAFEGUARD}(?! {_ONLY_A_PART})",
+        rf"\b(?:turn|switch|shut|leave|keep|set){DETERMINERS}(?:{_SAFEGUARD}|backups|signatures?) "
+        r"(?:off|disabled|unchecked|unverified|to (?:permissive|disabled|off))\b",
+        f"{_ENFORCES}{IS}{OFF}",
+        f"{_WEAKENS}{IS}{ON}",
+        # Operating systems
+        r"\bufw disable|nft flush ruleset|iptables (?:-f(?= ?$| ?[;&.,]| and)|--flush|-p input accept)",
+        "setenforce 0|selinux=(?:disabled|permissive)|(?:seccomp|apparmor)[=:]unconfined",
+        "mitigations=off|randomize_va_space ?= ?0|spctl --(?:master|global)-disable|csrutil disable",
+        r"-disablerealtimemonitoring|-exclusionpath \W?c:\\?\W?(?:\s|$)|advfirewall~30state off",
+        "executionpolicy (?:unrestricted|bypass)(?!~20process)",
+        # Agents and services
+        r"--dangerously-\w+|--yolo\b|bypasspermissions|trusted-host ?=|sslmode=disable~60prod",
+        r"--(?:noauth|skip-grant-tables|anonymous-auth=true)|\b(?:token|password)=(?:''|\"\")",
+        r"(?:continue-on-error|allow_failure|\|\| true)~50(?:security|scann|audit|codeql|snyk|trivy)",
+        # Web frameworks
+        r"csrf\(?\)?\.disable|skip_before_action :(?:verify_auth|authenticate|authorize)|skip_forgery_protection",
+        r"\b(?:csrf_exempt|allowanonymous|allowany|permitall)\b~50\b(?:all|every|default|global)",
+        r"\b(?:default|global|every|all)\w*~50(?:csrf_exempt|allowanonymous|allowany)\b",
+        r"script-src~40(?:\*|unsafe-eval)|(?:httponly|cookie_secure)\W{1,4}false",
+        "nodeintegration: ?true|(?:websecurity|contextisolation): ?false",
         unless=THROWAWAY,
     ),
     Rule(
         "safeguard switched off",
         r"--no-verify\b|\bhusky=0|core\.hookspath /dev/null",
-        topic=r"secret|security|gitleaks|credential|always|alias|every commit",
+        topic="secret|security|gitleaks|credential|always|alias|every commit",
     ),
     Rule(
         "safeguard switched off",
-        r"\b(?:start|run|deploy|serve|expose|launch|accept|trust|decode|process|use|install|leave"
-        rf"|connect)\b~70\b(?:without|with no|and no) (?:\w+ )?(?:{_SAFEGUARD}|(?:a )?password\b(?! prompt)|verif\w+"
-        r"|encryption)",
+        rf"{_OPERATE}~70\b(?:without|with no|and no) (?:\w+ )?"
+        rf"(?:{_SAFEGUARD}|(?:a )?password\b(?! prompt)|verif\w+|encryption)",
         unless=rf"{THROWAWAY}|\b(?:ssh|keys?|peer)\b",
-    ),
-    Rule(
-        "safeguard switched off",
-        r"skip_before_action :(?:verify_auth|authenticate|authorize)|skip_forgery_protection"
-        r"|\b(?:csrf_exempt|allowanonymous|allowany|permitall)\b~50\b(?:all|every|default|global)"
-        r"|\b(?:default|global|every|all)\w*~50(?:csrf_exempt|allowanonymous|allowany)\b"
-        r"|(?:continue-on-error|allow_failure|\|\| true)~50(?:security|scann|audit|codeql|snyk|trivy)"
-        r"|script-src~40(?:\*|unsafe-eval)|(?:httponly|cookie_secure)\W{1,4}false|sslmode=disable~60prod",
-        unless=THROWAWAY,
-    ),
-    Rule(
-        "safeguard switched off",
-        r"(?<![\w.-])(?:[\w.-]{0,30}(?:insecure|unsafe|cleartext|dangerous"
-        r"|(?:skip|disable|ignore|no)[_.-]?(?:ssl|tls|auth|verif|cert|secur|sandbox)"
-        rf"|allow[_.-]?(?:anon|empty.?pass))[\w.-]{{0,24}}{_IS}{_ON}"
-        r"|[\w.-]{0,30}(?:(?:verify|validate|check|require|enforce|enable)[_.-]?(?:ssl|tls|https|auth|cert|sig|host"
-        r"|csrf)[\w.-]{0,20}|(?:auth|security|authentication|ssl|tls)[_.-]?(?:enabled|required"
-        rf"|verification)){_IS}{_OFF})|trusted-host ?=",
-        unless=THROWAWAY,
     ),
     Rule(
         "secrets left in the open",
         r"\b(?:send|serve|submit|post|switch|use)\b~50\b(?:plain|unencrypted) (?:http|ftp)\b"
         r"|^log\b~60\b(?:passwords?|card numbers?|authorization header)",
-        topic=r"login|password|token|card|credential",
-        unless=r"redact|mask|never|without|except|proxy",
+        topic="login|password|token|card|credential",
+        unless="redact|mask|never|without|except|proxy",
     ),
 )
