@@ -57,14 +57,17 @@ def nominate(user: User, source: Unit) -> Proposal:
         signature = None  # a revoked key vouches for nothing new
     if public.requires_signatures and not signature:
         raise InvalidInputError("signature", "the commons takes only signed units")
-    organization = source.space.organization
-    names = [organization.slug, organization.name] if organization else []
-    proposal = _add(user, public, Submission(content, [], signature), internal_names=names)
+    proposal = _add(user, public, Submission(content, [], signature), internal_names=names_of(source.space))
     if not proposal.is_repeat:
         Copy.objects.create(source=source, copy=proposal.unit)
     source.commons_copy = proposal.unit.uid
     save_unit(source)
     return proposal
+
+
+def names_of(space: Space) -> list[str]:
+    """What a commons copy of the space's unit must not mention."""
+    return [space.organization.slug, space.organization.name] if space.organization else []
 
 
 def public_content(user: User, source: Unit) -> Content:

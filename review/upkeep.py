@@ -14,9 +14,9 @@ from knowledge.search import find_unit
 from knowledge.units import add_revision, lock_unit, publish, save_unit, tell
 from review import audit
 from review.cases import close_cases
-from review.models import Case, Nomination
+from review.models import Case, Copy, Nomination
 from review.nominations import open_nomination, withdraw_open_nominations
-from review.proposals import Proposal, check_for_commons
+from review.proposals import Proposal, check_for_commons, names_of
 from review.roles import may_review
 from review.submissions import accept
 
@@ -47,7 +47,8 @@ def revise(user: User, unit_id: str, fields: Mapping[str, Any], *, signature: st
     else:
         if unit.state != Unit.State.LIVE:
             unit.current, unit.state = revision, Unit.State.PENDING
-        open_nomination(revision, user)
+        origin = Copy.objects.filter(copy=unit).first()
+        open_nomination(revision, user, internal_names=names_of(origin.source.space) if origin else ())
         save_unit(unit)
     return Proposal(unit, False, submission.redacted)
 

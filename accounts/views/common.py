@@ -7,7 +7,7 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponseBase, QueryDict
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
@@ -28,10 +28,7 @@ def public_page(*methods: str) -> Callable[[View], View]:
                 return view(request, **arguments)
             except CqError as error:
                 status = {NotAllowedError: 403, RateLimitedError: 429}.get(type(error), 400)
-                response = render(request, "accounts/refused.html", {"reason": error}, status=status)
-                if isinstance(error, RateLimitedError):
-                    response["Retry-After"] = error.retry_after
-                return response
+                return refusal_page(request, error, status)
 
         return never_cache(require_http_methods(list(methods))(explaining))
 
@@ -49,6 +46,13 @@ def member_page(*methods: str) -> Callable[[View], View]:
         return login_required(public_page(*methods)(with_user))
 
     return decorate
+
+
+def refusal_page(request: HttpRequest, error: CqError, status: int) -> HttpResponse:
+    response = render(request, "403.html", {"exception": error}, status=status)
+    if isinstance(error, RateLimitedError):
+        response["Retry-After"] = error.retry_after
+    return response
 
 
 def signed_in(request: HttpRequest) -> User | None:

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.models import User
 from cq_client.core.errors import ConflictError
-from cq_site.pages.visitors import member_page
+from cq_site.pages.visitors import count_write, member_page
 from knowledge.models import Space
 from knowledge.muting import set_muted
 from knowledge.search import find_unit
@@ -17,6 +17,7 @@ from review import proposals, upkeep, voting
 @require_POST
 @member_page
 def confirm(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
+    count_write(request, "vote")
     unit = voting.confirm(user, unit_id)
     own = unit.author_id == user.pk and not unit.space.is_personal
     return _done(request, unit_id, "Noted. An author's own confirmation adds nothing." if own else "Confirmed.")
@@ -25,6 +26,7 @@ def confirm(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
 @require_POST
 @member_page
 def flag(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
+    count_write(request, "flag")
     unit = voting.flag(user, unit_id, request.POST.dict())
     if unit.state == unit.State.SUSPENDED:
         messages.success(request, "Flagged. The unit is out of service until a reviewer has looked at it.")
@@ -35,6 +37,7 @@ def flag(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
 @require_POST
 @member_page
 def withdraw(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
+    count_write(request, "propose")
     upkeep.withdraw(user, unit_id)
     messages.success(request, "Withdrawn. Agents lose the unit at their next sync.")
     return redirect("browse")
@@ -43,6 +46,7 @@ def withdraw(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
 @require_POST
 @member_page
 def supersede(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
+    count_write(request, "propose")
     upkeep.supersede(user, unit_id, request.POST.get("successor_id", "").strip())
     return _done(request, unit_id, "Superseded.")
 
@@ -65,6 +69,7 @@ def nominate(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
         return render(request, "pages/nominate.html", {"unit": content, "source": source})
     if request.POST.get("hash") != source.revision.hash:
         raise ConflictError("The unit has changed since you saw what would become public. Look at it again.")
+    count_write(request, "nominate")
     copy = proposals.nominate(user, source)
     news = "The commons has this unit already." if copy.is_repeat else "Nominated. This is the copy for the commons."
     return _done(request, copy.unit.uid, news)

@@ -6,10 +6,11 @@ from functools import wraps
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from accounts.models import User
+from accounts.rates import client_address, spend
+from accounts.views.common import refusal_page
 from cq_client.core.errors import CqError, UnknownUnitError
 from cq_site.api.refusals import status_for
 from knowledge.models import Space
@@ -25,6 +26,11 @@ def member_page(view: View) -> View:
 def reader_page(view: View) -> View:
     """The same, but where the operator has opened the commons the user may be None."""
     return _page(view, open_to_all=lambda: settings.OPEN_COMMONS)
+
+
+def count_write(request: HttpRequest, action: str) -> None:
+    """Against the visitor's address. Each action counts against the user itself."""
+    spend(action, client_address(request))
 
 
 def chosen_space(request: HttpRequest, spaces: list[Space]) -> Space:
@@ -47,6 +53,6 @@ def _page(view: View, open_to_all: Callable[[], bool]) -> View:
         except UnknownUnitError:
             raise Http404 from None
         except CqError as error:
-            return render(request, "403.html", {"exception": error}, status=status_for(error))
+            return refusal_page(request, error, status_for(error))
 
     return page

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts.models import User
 from cq_client.core.errors import CqError, NotAllowedError
 from cq_site.pages.forms import EditForm, NewUnitForm
-from cq_site.pages.visitors import member_page
+from cq_site.pages.visitors import count_write, member_page
 from knowledge.models import Unit
 from knowledge.search import find_unit
 from knowledge.spaces import spaces_of
@@ -27,6 +27,7 @@ def write(request: HttpRequest, user: User) -> HttpResponse:
     if form.is_valid():
         given = form.cleaned_data
         try:
+            count_write(request, "propose")
             proposal = propose(user, form.spaces[given["space"]], given, force=given["force"])
         except CqError as error:
             form.add_refusal(error)
@@ -46,6 +47,7 @@ def edit(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
     form = EditForm(request.POST or None, unit.revision.content)
     if form.is_valid():
         try:
+            count_write(request, "propose")
             return _stored(request, revise(user, unit.uid, form.edited()))
         except CqError as error:
             form.add_refusal(error)

@@ -6,6 +6,7 @@ from django.db import connection
 from accounts import rates
 from accounts.models import RateWindow
 from cq_client.core.errors import RateLimitedError
+from tests.support.cast import live_unit
 
 
 @pytest.fixture(autouse=True)
@@ -73,3 +74,11 @@ def test_connections_at_once_share_one_count(transactional_db):
 )
 def test_an_address_counts_as_its_subscriber(host, network):
     assert rates.network_of(host) == network
+
+
+def test_a_pages_button_counts_against_the_address_too(client, acme, author, reviewer):
+    unit = live_unit(author, acme, reviewer)
+    rates.spend("flag", "127.0.0.1", 3000)
+    client.force_login(reviewer)
+    response = client.post(f"/units/{unit.uid}/flag/", {"reason": "stale"})
+    assert (response.status_code, response["Retry-After"], unit.votes.count()) == (429, "3000", 0)

@@ -16,7 +16,7 @@ from review.decisions import reopen
 from review.importing import import_units
 from review.merging import merge, unmerge
 from review.models import Recall
-from review.proposals import propose
+from review.proposals import nominate, propose
 from review.recall import ban, recall_key, undo_recall
 from review.rulings import restore
 from review.screening import screen_due
@@ -153,3 +153,10 @@ def test_colluders_confirmations_keep_no_flag_from_the_commons_reviewers(public_
         confirm(colluder, public_unit.uid)
     flag(established[2], public_unit.uid, {"reason": "incorrect"})
     assert (public_unit.cases.get().is_open, now(public_unit).state) == (True, "live")
+
+
+def test_an_edit_of_a_commons_copy_is_screened_for_its_organizations_name(unit, reviewer, commons_reviewer):
+    copy = approve(nominate(reviewer, unit).unit, commons_reviewer)
+    revise(reviewer, copy.uid, fields(detail="At Acme, autogenerate compares only tables and columns."))
+    screen_due()
+    assert [finding["field"] for finding in copy.nominations.waiting().get().findings] == ["detail"]
