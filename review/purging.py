@@ -77,7 +77,8 @@ def _holders(source: Unit, errors: set[str]) -> set[Unit]:
     """The units that it was merged into, also by a merge that has been reversed: their history keeps its errors."""
     holders, holder = set(), source
     while holder.state == Unit.State.MERGED and holder.successor:
-        holders.add(holder := holder.successor)
+        holder = holder.successor
+        holders.add(holder)
     trail = AuditEntry.objects.filter(space=source.space)
     if trail.filter(unit_uid=source.uid, action="unmerged").exists():
         merges = trail.filter(action="errors merged in")
