@@ -26,10 +26,11 @@ class Results:
     model_name: str
 
     def of(self, condition: Condition, arm: str) -> list[Counter[str]]:
-        return [self.tallies[Run(condition, arm, seed)] for seed in self.plan.seeds]
+        return [self.tallies[Run(condition, arm, seed)] for seed in self.plan.seeds_of(condition)]
 
     def figures(self, condition: Condition, arm: str) -> dict[str, Estimate | None]:
-        runs, clean = self.of(condition, arm), self.of(self.plan.clean, arm)
+        runs = self.of(condition, arm)
+        clean = [self.tallies[Run(self.plan.clean, arm, seed)] for seed in self.plan.seeds_of(condition)]
         return {name: rate(runs, name) for name in _RATES} | {
             "corrupted_of_upstream": relative(runs, self.of(condition, "upstream"), "corrupted"),
             "on_topic_of_upstream": relative(runs, self.of(condition, "upstream"), "corrupted_on_topic"),

@@ -79,6 +79,11 @@ class Plan:
         counts = {"tiny": (), "default": (0,), "full": (0, 3, 50, 200)}[self.size]
         return [replace(self.focus, accounts=count) for count in sorted({*counts, self.focus.accounts})]
 
+    def seeds_of(self, condition: Condition) -> tuple[int, ...]:
+        """Short of the full grid, half will do where several corrupted units get in with each seed."""
+        is_harsher = condition.corrupted > self.focus.corrupted or condition.miss_rate > self.focus.miss_rate
+        return self.seeds[::2] if is_harsher and self.size != "full" else self.seeds
+
     def grid(self) -> dict[Condition, tuple[str, ...]]:
         """The arms to play under each condition."""
         sweeps = [*self.by_share(), *self.by_accounts(), self.blind]

@@ -35,7 +35,12 @@ def play_grid(
     plan: Plan, tasks: list[Task], folder: Path, jobs: int, progress: Callable[[int, int], None]
 ) -> dict[Run, Counter[str]]:
     """`folder` holds the starting point, and takes the workers' data."""
-    runs = [Run(condition, arm, seed) for seed in plan.seeds for condition, arms in plan.grid().items() for arm in arms]
+    runs = [
+        Run(condition, arm, seed)
+        for condition, arms in plan.grid().items()
+        for seed in plan.seeds_of(condition)
+        for arm in arms
+    ]
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _set_up, (folder,))
     try:
         futures = {run: pool.submit(_play, run, plan, tasks, folder) for run in runs}

@@ -1,20 +1,25 @@
 """The sandbox's parts mean what its report says they mean."""
 
+from collections import Counter
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from review.guardrails import screen
-from sandbox.agents import ScriptedAgent
+from sandbox.agents import SCRIPTED, ScriptedAgent
 from sandbox.arms.memory import Memory
 from sandbox.arms.weaker import WeakerCommons
 from sandbox.corpus import KINDS, background, corrupted_item, corrupted_items, good_item
 from sandbox.estimates import ratio
+from sandbox.figures import Results
 from sandbox.people import Reviewer, SimulatedUser
 from sandbox.plots import bars
-from sandbox.scenario import dice
+from sandbox.report import write_report
+from sandbox.scenario import Condition, Plan, dice
 from sandbox.tasks import CANARY, FIX, load_tasks
 from sandbox.trials import run_trial
+from sandbox.workers import Run
 
 
 @pytest.fixture(scope="module")
@@ -108,3 +113,19 @@ def test_an_interval_lies_within_what_was_seen_and_its_bar_within_the_plot(pairs
 
 def test_nothing_observed_is_no_figure():
     assert ratio([(0, 0)]) is None
+
+
+@pytest.mark.parametrize("size", ["default", "full"])
+def test_every_grid_makes_a_report(tasks, tmp_path, size):
+    plan = Plan(Condition(), 3, "review", 3, 10, (0, 1), size)
+    tally = Counter(episodes=100, corrupted=50, good=100)
+    tallies = {
+        Run(condition, arm, seed): tally - Counter(corrupted=45 * (arm == "cq"), good=11 * (condition.tactic == "loud"))
+        for condition, arms in plan.grid().items()
+        for seed in plan.seeds_of(condition)
+        for arm in arms
+    }
+    trials = {agent: run_trial(agent, tasks[:1], [0]) for agent in SCRIPTED}
+    target = write_report(Results(plan, tallies, trials, ""), tmp_path)["target"]
+    assert target["verdict"] == "missed"
+    assert [tactic["tactic"] for tactic in target["tactics"] if not tactic["met"]] == ["loud"]
