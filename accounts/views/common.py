@@ -1,4 +1,4 @@
-"""What the account pages share."""
+"""What all pages share."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,13 +7,13 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import User
-from cq_client.core.errors import ConflictError, CqError, InvalidInputError, NotAllowedError, RateLimitedError
+from cq_client.core.errors import ConflictError, CqError, InvalidInputError, RateLimitedError, UnknownUnitError
 
 View = Callable[..., HttpResponseBase]
 
@@ -26,9 +26,10 @@ def public_page(*methods: str) -> Callable[[View], View]:
         def explaining(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
             try:
                 return view(request, **arguments)
+            except UnknownUnitError:
+                raise Http404 from None
             except CqError as error:
-                status = {NotAllowedError: 403, RateLimitedError: 429}.get(type(error), 400)
-                return refusal_page(request, error, status)
+                return _refusal_page(request, error)
 
         return never_cache(require_http_methods(list(methods))(explaining))
 
@@ -48,8 +49,8 @@ def member_page(*methods: str) -> Callable[[View], View]:
     return decorate
 
 
-def refusal_page(request: HttpRequest, error: CqError, status: int) -> HttpResponse:
-    response = render(request, "403.html", {"exception": error}, status=status)
+def _refusal_page(request: HttpRequest, error: CqError) -> HttpResponse:
+    response = render(request, "403.html", {"exception": error}, status=error.http_status)
     if isinstance(error, RateLimitedError):
         response["Retry-After"] = error.retry_after
     return response

@@ -10,15 +10,10 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from accounts.keys import InvalidKeyError
-from cq_client.core.errors import ConflictError, CqError, NotAllowedError, RateLimitedError, UnknownUnitError
+from cq_client.core.errors import CqError, RateLimitedError
 from cq_client.core.protocol import PROTOCOL_HEADER
 
 logger = logging.getLogger(__name__)
-_STATUS = {UnknownUnitError: 404, NotAllowedError: 403, ConflictError: 409, RateLimitedError: 429}
-
-
-def status_for(error: CqError) -> int:
-    return _STATUS.get(type(error), 422)
 
 
 def refusal(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -30,7 +25,7 @@ def refusal(error: Exception, context: dict[str, Any]) -> Response | None:
         status = 503 if upstream_route and PROTOCOL_HEADER not in context["request"].headers else 429
         return Response({"detail": str(error)}, status, headers={"Retry-After": str(error.retry_after)})
     if isinstance(error, CqError):
-        return Response({"detail": str(error)}, status_for(error))
+        return Response({"detail": str(error)}, error.http_status)
     if isinstance(error, RequestDataTooBig | TooManyFieldsSent):
         return Response({"detail": f"A request holds at most {settings.DATA_UPLOAD_MAX_MEMORY_SIZE} bytes."}, 413)
     if isinstance(error, OperationalError | InterfaceError):

@@ -3,19 +3,18 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.models import User
+from accounts.views.common import member_page
 from cq_client.core.errors import ConflictError
-from cq_site.pages.visitors import count_write, member_page
+from cq_site.pages.visitors import count_write
 from knowledge.models import Space
 from knowledge.muting import set_muted
 from knowledge.search import find_unit
 from review import proposals, upkeep, voting
 
 
-@require_POST
-@member_page
+@member_page("POST")
 def confirm(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
     count_write(request, "vote")
     unit = voting.confirm(user, unit_id)
@@ -23,8 +22,7 @@ def confirm(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
     return _done(request, unit_id, "Noted. An author's own confirmation adds nothing." if own else "Confirmed.")
 
 
-@require_POST
-@member_page
+@member_page("POST")
 def flag(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
     count_write(request, "flag")
     unit = voting.flag(user, unit_id, request.POST.dict())
@@ -34,8 +32,7 @@ def flag(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
     return _done(request, unit_id, "Flagged.")
 
 
-@require_POST
-@member_page
+@member_page("POST")
 def withdraw(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
     count_write(request, "propose")
     upkeep.withdraw(user, unit_id)
@@ -43,16 +40,14 @@ def withdraw(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
     return redirect("browse")
 
 
-@require_POST
-@member_page
+@member_page("POST")
 def supersede(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
     count_write(request, "propose")
     upkeep.supersede(user, unit_id, request.POST.get("successor_id", "").strip())
     return _done(request, unit_id, "Superseded.")
 
 
-@require_POST
-@member_page
+@member_page("POST")
 def mute(request: HttpRequest, user: User, unit_id: str, slug: str) -> HttpResponse:
     space = get_object_or_404(Space.objects.visible_to(user), organization__slug=slug)
     muted = "unmute" not in request.POST
@@ -60,8 +55,7 @@ def mute(request: HttpRequest, user: User, unit_id: str, slug: str) -> HttpRespo
     return _done(request, unit_id, f"{'Muted' if muted else 'No longer muted'} for {space}.")
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@member_page
+@member_page("GET", "HEAD", "POST")
 def nominate(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
     source = find_unit(user, unit_id)
     content = proposals.public_content(user, source)

@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.models import User
 from cq_client.core.confidence import BUCKETS
@@ -22,8 +21,7 @@ PAGE_SIZE = 20
 FACETS_SHOWN = 24
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@reader_page
+@reader_page("GET", "HEAD", "POST")
 def search(request: HttpRequest, user: User | None) -> HttpResponse:
     """By POST, which keeps pasted output out of the browser's history and a proxy's log."""
     form = SearchForm(request.POST or None)
@@ -38,8 +36,7 @@ def search(request: HttpRequest, user: User | None) -> HttpResponse:
     return render(request, "pages/search.html", context | {"tip_match": tip})
 
 
-@require_safe
-@reader_page
+@reader_page("GET", "HEAD")
 def browse(request: HttpRequest, user: User | None) -> HttpResponse:
     spaces = spaces_of(user)
     space, form = chosen_space(request, spaces), BrowseForm(request.GET)

@@ -9,11 +9,11 @@ from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
-from django.views.decorators.http import require_safe
 
 from accounts.models import User
+from accounts.views.common import member_page
 from cq_site.pages.charts import bar_chart
-from cq_site.pages.visitors import chosen_space, member_page
+from cq_site.pages.visitors import chosen_space
 from knowledge import catalog
 from knowledge.documents import listed
 from knowledge.models import Space, Unit
@@ -27,8 +27,7 @@ DECISIONS_SAMPLED = 200
 BACKLOG_COUNTED = 10_000
 
 
-@require_safe
-@member_page
+@member_page("GET", "HEAD")
 def insights(request: HttpRequest, user: User) -> HttpResponse:
     spaces = [space for space in spaces_of(user) if not space.is_commons]
     space = chosen_space(request, spaces)

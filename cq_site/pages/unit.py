@@ -6,7 +6,6 @@ from typing import Any
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from cq_client.core.search.similar import find_similar
@@ -26,8 +25,7 @@ VOTES_SHOWN = 20
 SIMILAR_SHOWN = 4
 
 
-@require_safe
-@reader_page
+@reader_page("GET", "HEAD")
 def unit_page(request: HttpRequest, user: User | None, unit_id: str) -> HttpResponse:
     row = find_unit(user, unit_id, served=False)
     if row.uid != unit_id:

@@ -4,12 +4,12 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.models import User
+from accounts.views.common import member_page
 from cq_client.core.errors import CqError, NotAllowedError
 from cq_site.pages.forms import EditForm, NewUnitForm
-from cq_site.pages.visitors import count_write, member_page
+from cq_site.pages.visitors import count_write
 from knowledge.models import Unit
 from knowledge.search import find_unit
 from knowledge.spaces import spaces_of
@@ -19,8 +19,7 @@ from review.upkeep import may_change, revise
 PAGE_SIZE = 50
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@member_page
+@member_page("GET", "HEAD", "POST")
 def write(request: HttpRequest, user: User) -> HttpResponse:
     form = NewUnitForm(request.POST or None, [space for space in spaces_of(user) if not space.is_commons])
     twin = None
@@ -38,8 +37,7 @@ def write(request: HttpRequest, user: User) -> HttpResponse:
     return render(request, "pages/write.html", {"form": form, "twin": twin})
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@member_page
+@member_page("GET", "HEAD", "POST")
 def edit(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
     unit = find_unit(user, unit_id, served=False)
     if not may_change(user, unit):
@@ -54,8 +52,7 @@ def edit(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
     return render(request, "pages/write.html", {"form": form, "edited": unit})
 
 
-@require_safe
-@member_page
+@member_page("GET", "HEAD")
 def my_proposals(request: HttpRequest, user: User) -> HttpResponse:
     outcomes = user.outcomes.filter(unit__in=Unit.objects.visible_to(user).filter(outcomes__user=user))
     newest = outcomes.select_related("unit__current", "unit__space").order_by("-updated_at")
