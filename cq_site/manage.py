@@ -22,7 +22,7 @@ def main() -> None:
     if command in ("version", "--version"):
         print(VERSION)
     elif command in _ON_SCRATCH_DATA:
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # so that the folder is removed
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that the folder is removed
         with tempfile.TemporaryDirectory(prefix=f"cq-{command}-", ignore_cleanup_errors=True) as folder:
             _leave_deployment(folder)
             _run(command)
