@@ -6,11 +6,17 @@ from urllib.parse import urlsplit
 from a2wsgi import WSGIMiddleware
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.db import connection
 from starlette.routing import Router
 from starlette.types import Receive, Scope, Send
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
-_django: Any = WSGIMiddleware(get_wsgi_application(), workers=8)  # type: ignore[arg-type]
+from cq_site.query_lane import QueryLane
+
+_wsgi: Any = get_wsgi_application()
+_django: Any = WSGIMiddleware(_wsgi, workers=8)
+# On SQLite a query waits for nothing, so a second thread would only fight for the interpreter.
+_queries = QueryLane(_wsgi, threads=1 if connection.vendor == "sqlite" else 3)
 
 from mcp_bridge.app import RemoteTools  # noqa: E402 - its models need Django set up
 
@@ -19,7 +25,12 @@ _lifespan = Router(lifespan=lambda app: _tools.running())
 
 
 async def _route(scope: Any, receive: Any, send: Any) -> None:
-    await (_tools if scope["path"] in ("/mcp", "/mcp/") else _django)(scope, receive, send)
+    if scope["path"] in ("/mcp", "/mcp/"):
+        await _tools(scope, receive, send)
+    elif (scope["method"], scope["path"]) == ("GET", "/api/v1/knowledge"):
+        await _queries(scope, receive, send)
+    else:
+        await _django(scope, receive, send)
 
 
 _proxied: Any = ProxyHeadersMiddleware(_route, settings.TRUSTED_PROXIES)

@@ -1,4 +1,4 @@
-"""What format 1 wrote opens, whole. Never make these samples again: a later format needs a migration that opens them."""
+"""What format 1 wrote opens, whole. Never make these samples again: a later format must migrate them."""
 
 import gzip
 import json
