@@ -70,7 +70,8 @@ def test_the_embedded_server_outlasts_a_full_disk_and_a_kill(folder):
         with faults.under_load(deployment, 3, 10) as agents:
             _, disk_full, _ = (faults.suffer(deployment, agents, fault, 2) for fault in EMBEDDED.values())
         assert statuses(disk_full, "query") == {200}
-        assert statuses(disk_full, "proposal") <= {503}
+        # A proposal in flight as the disk fills or empties is taken, and then must not be lost.
+        assert statuses(disk_full, "proposal") <= {201, 503}
         assert_nothing_lost(deployment, agents)
 
 

@@ -145,7 +145,11 @@ def test_bad_input_is_named_and_nothing_is_written(tmp_path, model_url, argument
 def test_ctrl_c_leaves_nothing_behind(tmp_path):
     line = [SCRIPTS / "cq-server", "sandbox", "--tiny", "--seeds", "20", "--out", tmp_path]
     with subprocess.Popen(
-        line, env=os.environ | {"TMPDIR": str(tmp_path)}, stderr=subprocess.PIPE, text=True
+        line,
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits "ignore"
     ) as process:
         assert "Simulated months" in process.stderr.readline()
         process.send_signal(signal.SIGINT)
