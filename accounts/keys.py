@@ -94,8 +94,7 @@ def authenticate(token: str) -> Caller:
     if key.last_used_at is None or now - key.last_used_at > _LAST_USED_PRECISION:
         with suppress(OperationalError), _without_waiting():  # a full disk or a long import must not stop reads
             unlocked = ApiKey.objects.filter(pk=key.pk).select_for_update(skip_locked=True, no_key=True)
-            with transaction.atomic():
-                ApiKey.objects.filter(pk__in=unlocked.values("pk")).update(last_used_at=now)
+            ApiKey.objects.filter(pk__in=unlocked.values("pk")).update(last_used_at=now)
     return Caller(user, key.organization_id, key.read_only)
 
 
@@ -111,9 +110,14 @@ def _keys_named(public_id: str) -> QuerySet[ApiKey]:
 
 @contextmanager
 def _without_waiting() -> Iterator[None]:
-    """SQLite has one writer at a time."""
+    """PostgreSQL skips a locked row, in a transaction. SQLite has one writer at a time, and gives up at once.
+
+    It gets no transaction: Django leaves the cursor of a failed BEGIN to the garbage collector, which can then block a
+    thread that holds the write lock on the connection of one that waits for it.
+    """
     if connection.vendor != "sqlite":
-        yield
+        with transaction.atomic():
+            yield
         return
     (patience,) = connection.connection.execute("PRAGMA busy_timeout").fetchone()
     connection.connection.execute("PRAGMA busy_timeout = 0")

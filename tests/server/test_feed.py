@@ -51,7 +51,8 @@ def test_a_repeated_operation_is_applied_once(author):
     assert client.units[unit_id]["confidence"] == 0.6
 
 
-def test_drains_at_once_lose_and_double_nothing(transactional_db, author):
+@pytest.mark.parametrize("attempt", range(5))  # a race between the keys' first uses shows in one run of three
+def test_drains_at_once_lose_and_double_nothing(transactional_db, author, attempt):
     unit = live_unit(author, personal_space(author), None)
     votes = [{"key": str(number), "kind": "confirm", "unit_id": unit.uid} for number in range(20)]
     clients = [Follower(api_for(author)) for _ in range(4)]
