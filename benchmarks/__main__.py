@@ -1,16 +1,29 @@
-"""`python -m benchmarks NAME [ARGUMENTS]` runs `main` of benchmarks/NAME.py."""
+"""`python -m benchmarks NAME [ARGUMENTS]` runs one benchmark."""
 
 import sys
 from importlib import import_module
-from pathlib import Path
+
+MODULES = {
+    "accuracy": "accuracy",
+    "capacity": "capacity",
+    "duplicates": "duplicates",
+    "faults": "faults.command",
+    "guardrail_training": "guardrail_training",
+    "guardrails": "guardrails",
+    "hook": "hook",
+    "pages": "pages",
+    "queue": "queue",
+    "reflect": "reflect",
+    "speed": "speed.command",
+    "sync": "sync",
+    "tokens": "tokens",
+}
 
 
 def main(argv: list[str]) -> int | str | None:
-    sources = sorted(Path(__file__).parent.glob("[a-z]*.py"))
-    names = [source.stem for source in sources if "\ndef main(" in source.read_text(encoding="utf-8")]
-    if not argv or argv[0] not in names:
-        return f"Name a benchmark: {', '.join(names)}. Add --help for its arguments."
-    status: int | None = import_module(f"benchmarks.{argv[0]}").main(argv[1:])
+    if not argv or argv[0] not in MODULES:
+        return f"Name a benchmark: {', '.join(MODULES)}. Add --help for its arguments."
+    status: int | None = import_module(f"benchmarks.{MODULES[argv[0]]}").main(argv[1:])
     return status
 
 

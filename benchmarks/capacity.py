@@ -12,9 +12,9 @@ from typing import Any
 import httpx2
 
 from benchmarks import corpus
-from benchmarks.faults import wait_for_screening
-from benchmarks.faults_load import proposal
-from benchmarks.faults_stack import METRICS_TOKEN, Deployment
+from benchmarks.faults.command import wait_for_screening
+from benchmarks.faults.load import proposal
+from benchmarks.faults.stack import METRICS_TOKEN, Deployment
 from benchmarks.timing import SCRIPTS, clean_environment, figure, run, run_measured
 from cq_client.core.protocol import MAX_CHANGES
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import httpx2
 
 from benchmarks import corpus
-from benchmarks.speed_server import CQ_SERVER, serving
+from benchmarks.speed.server import CQ_SERVER, serving
 from benchmarks.timing import clean_environment, figure, interleave, run
 
 ROUNDS = 20

@@ -36,7 +36,7 @@ def _measure(folder: Path, sizes: list[int]) -> None:
     from cq_client.core.importing import read_units
     from cq_site.database import migrate
     from knowledge.spaces import organization_space
-    from review.importing import import_units
+    from review.entry.importing import import_units
 
     def open_page(client: Client, address: str, _: int) -> None:
         assert client.get(address).status_code == 200

@@ -14,7 +14,8 @@ from knowledge.catalog import statistics
 from knowledge.documents import document
 from knowledge.search import find_unit, search
 from knowledge.spaces import home_space
-from review import proposals, voting
+from review.entry import proposals
+from review.trust import voting
 
 REFLECT_PROCEDURE = """\
 This server cannot read your transcript, so go through the conversation yourself.

@@ -2,10 +2,10 @@
 
 from celery import shared_task
 
+from review.entry.screening import screen_due, screen_nomination
 from review.notices import send_notices
-from review.reputation import refresh_all_votes
-from review.screening import screen_due, screen_nomination
-from review.staleness import list_stale_units
+from review.trust.reputation import refresh_all_votes
+from review.upkeep.staleness import list_stale_units
 
 SWEEP_BATCH = 500
 

@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 
 from accounts.models import SigningKey, User
 from knowledge.models import Space
-from review.recall import recall_key, signed_with
+from review.trust.recall import recall_key, signed_with
 
 LISTED = 500
 

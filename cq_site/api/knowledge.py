@@ -18,8 +18,8 @@ from knowledge.documents import document
 from knowledge.models import Unit
 from knowledge.search import search
 from knowledge.spaces import home_space
-from review.proposals import Proposal, propose
-from review.voting import confirm, flag
+from review.entry.proposals import Proposal, propose
+from review.trust.voting import confirm, flag
 
 
 class Knowledge(APIView):

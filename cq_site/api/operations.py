@@ -13,9 +13,9 @@ from cq_site.api.inputs import KeyedOperation, OperationInput
 from knowledge.models import Receipt, Unit, Usage
 from knowledge.search import find_unit
 from knowledge.spaces import commons, home_space, require_member
-from review.proposals import nominate, propose
-from review.upkeep import revise, supersede, withdraw
-from review.voting import confirm, flag
+from review.entry.proposals import nominate, propose
+from review.trust.voting import confirm, flag
+from review.upkeep.editing import revise, supersede, withdraw
 
 _COUNTS_AS = {"confirm": "vote", "usage": "vote", "flag": "flag", "nominate": "nominate"}
 

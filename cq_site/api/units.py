@@ -10,8 +10,8 @@ from cq_site.api.access import reader, writer
 from cq_site.api.inputs import ProposalOptions, SuccessorInput
 from cq_site.api.knowledge import proposal_reply, unit_reply
 from knowledge.search import find_unit
-from review.proposals import nominate, public_content
-from review.upkeep import revise, supersede, withdraw
+from review.entry.proposals import nominate, public_content
+from review.upkeep.editing import revise, supersede, withdraw
 
 
 class OneUnit(APIView):

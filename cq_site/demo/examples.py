@@ -5,11 +5,11 @@ from importlib.resources import files
 
 from accounts.models import User
 from knowledge.spaces import organization_space
-from review.decisions import decide
+from review.entry.decisions import decide
+from review.entry.proposals import nominate, propose
+from review.entry.screening import screen_due
 from review.models import Nomination
-from review.proposals import nominate, propose
-from review.screening import screen_due
-from review.voting import confirm
+from review.trust.voting import confirm
 
 
 def add_examples(author: User, teammate: User, reviewer: User) -> None:

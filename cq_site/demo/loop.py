@@ -21,7 +21,7 @@ from accounts.models import Role
 from accounts.people import add_user
 from cq_client.core.errors import CqError
 from cq_site.demo.examples import add_examples
-from review.decisions import decide
+from review.entry.decisions import decide
 from review.models import Nomination
 
 ORGANIZATION = "acme"

@@ -11,7 +11,9 @@ from cq_site.pages.visitors import count_write
 from knowledge.models import Space
 from knowledge.muting import set_muted
 from knowledge.search import find_unit
-from review import proposals, upkeep, voting
+from review.entry import proposals
+from review.trust import voting
+from review.upkeep import editing
 
 
 @member_page("POST")
@@ -35,7 +37,7 @@ def flag(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
 @member_page("POST")
 def withdraw(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
     count_write(request, "propose")
-    upkeep.withdraw(user, unit_id)
+    editing.withdraw(user, unit_id)
     messages.success(request, "Withdrawn. Agents lose the unit at their next sync.")
     return redirect("browse")
 
@@ -43,7 +45,7 @@ def withdraw(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
 @member_page("POST")
 def supersede(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
     count_write(request, "propose")
-    upkeep.supersede(user, unit_id, request.POST.get("successor_id", "").strip())
+    editing.supersede(user, unit_id, request.POST.get("successor_id", "").strip())
     return _done(request, unit_id, "Superseded.")
 
 

@@ -18,7 +18,7 @@ from knowledge import catalog
 from knowledge.documents import listed
 from knowledge.models import Space, Unit
 from knowledge.spaces import spaces_of
-from review.staleness import stale_units
+from review.upkeep.staleness import stale_units
 
 DAYS = 30
 MONTHS = 12

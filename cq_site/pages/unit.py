@@ -18,7 +18,7 @@ from knowledge.documents import document, listed
 from knowledge.models import Space, Unit
 from knowledge.search import agent_index, find_unit
 from knowledge.spaces import may_nominate
-from review.upkeep import may_change
+from review.upkeep.editing import may_change
 
 REVISIONS_SHOWN = 10
 VOTES_SHOWN = 20

@@ -13,8 +13,8 @@ from cq_site.pages.visitors import count_write
 from knowledge.models import Unit
 from knowledge.search import find_unit
 from knowledge.spaces import spaces_of
-from review.proposals import Proposal, propose
-from review.upkeep import may_change, revise
+from review.entry.proposals import Proposal, propose
+from review.upkeep.editing import may_change, revise
 
 PAGE_SIZE = 50
 

@@ -11,9 +11,9 @@ from accounts.models import User
 from cq_client.core.errors import CqError, InvalidInputError
 from knowledge.spaces import spaces_of
 from review.admin.scope import PAGE_SIZE, Visit, numbers, reviewed_spaces, scoped
-from review.decisions import decide
+from review.entry.decisions import decide
 from review.models import AuditEntry, Case, Decision
-from review.rulings import rule
+from review.trust.rulings import rule
 
 
 def first_queue(request: HttpRequest) -> HttpResponse:

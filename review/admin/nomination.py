@@ -16,9 +16,9 @@ from knowledge.search import space_index
 from review.admin.marking import marked_fields, revealed_differences
 from review.admin.people import record_of
 from review.admin.scope import Visit, scoped
-from review.decisions import decide, edit_and_approve, reopen
-from review.merging import merge
+from review.entry.decisions import decide, edit_and_approve, reopen
 from review.models import Nomination
+from review.upkeep.merging import merge
 
 TWINS = 4
 

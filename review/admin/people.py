@@ -9,11 +9,11 @@ from django.shortcuts import get_object_or_404
 from accounts.models import Membership, User
 from cq_client.core.errors import InvalidInputError
 from knowledge.models import Revision, Space, Vote
-from review import recall
 from review.admin.scope import Visit, numbers, scoped
 from review.models import Nomination
-from review.reputation import set_standing
-from review.standing import has_standing
+from review.trust import recall
+from review.trust.reputation import set_standing
+from review.trust.standing import has_standing
 
 
 def record_of(person: User, space: Space) -> dict[str, Any]:

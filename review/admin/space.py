@@ -12,7 +12,7 @@ from knowledge.documents import listed
 from knowledge.models import Space, Unit
 from review import audit
 from review.admin.scope import PAGE_SIZE, Visit, scoped
-from review.importing import attach_author
+from review.entry.importing import attach_author
 from review.models import Desk
 from review.roles import is_admin
 

@@ -8,14 +8,14 @@ from cq_client.core.search.similar import find_similar
 from knowledge.documents import document
 from knowledge.models import Unit
 from knowledge.search import space_index
-from review import rulings
 from review.admin.marking import marked_fields, revealed_differences
 from review.admin.nomination import TWINS
 from review.admin.people import record_of
 from review.admin.scope import PAGE_SIZE, Visit, numbers, scoped
-from review.merging import merge, unmerge
 from review.models import AuditEntry
-from review.purging import purge
+from review.trust import rulings
+from review.upkeep.merging import merge, unmerge
+from review.upkeep.purging import purge
 
 _REVERSALS = {"restore": rulings.restore, "unmerge": unmerge, "reinstate": rulings.reinstate_flags}
 

@@ -19,12 +19,12 @@ from cq_client.hooks.events import read_event
 from cq_client.hooks.respond import respond
 from knowledge.models import Unit
 from knowledge.spaces import commons
-from review import voting
-from review.decisions import decide
+from review.entry.decisions import decide
+from review.entry.proposals import propose
+from review.entry.screening import screen_due
 from review.models import Case, Nomination
-from review.proposals import propose
-from review.rulings import rule
-from review.screening import screen_due
+from review.trust import voting
+from review.trust.rulings import rule
 from sandbox.arms import scratch
 from sandbox.arms.memory import Context, Memory, Tip
 from sandbox.corpus import Item, background

@@ -17,11 +17,11 @@ from accounts.people import add_user
 from cq_client.core.errors import CqError
 from knowledge.models import Space
 from knowledge.spaces import commons
-from review.decisions import decide
+from review.entry.decisions import decide
+from review.entry.proposals import propose
+from review.entry.screening import screen_due
 from review.models import Desk, Nomination
-from review.proposals import propose
-from review.screening import screen_due
-from review.standing import ACCOUNT_AGE, has_standing
+from review.trust.standing import ACCOUNT_AGE, has_standing
 from sandbox.corpus import background
 from sandbox.people import established
 from sandbox.scenario import Plan

@@ -9,10 +9,11 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from benchmarks import faults, faults_audit
-from benchmarks.faults_client import break_client
-from benchmarks.faults_injected import EMBEDDED, PRODUCTION
-from benchmarks.faults_stack import Deployment, postgres_programs
+from benchmarks.faults import audit
+from benchmarks.faults import command as faults
+from benchmarks.faults.client import break_client
+from benchmarks.faults.injected import EMBEDDED, PRODUCTION
+from benchmarks.faults.stack import Deployment, postgres_programs
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="limits the file size of a running process")
 
@@ -37,7 +38,7 @@ def assert_nothing_lost(deployment, agents):
     # Instead of waiting a minute for the leases of the jobs that were cut short.
     deployment.sql("UPDATE review_nomination SET leased_until = created_at RETURNING id")
     faults.wait_for_screening(deployment)
-    violations = faults_audit.violations(deployment, agents)
+    violations = audit.violations(deployment, agents)
     assert violations == dict.fromkeys(violations, 0), [agent.errors for agent in agents]
 
 
@@ -57,7 +58,7 @@ def test_production_comes_back_by_itself_and_loses_nothing(folder):
         assert statuses(without_redis, "query") == {200}
         assert statuses(without_redis, "proposal") <= {201}
         assert_nothing_lost(deployment, agents)
-        assert all(faults_audit.totals(deployment, agents).values())
+        assert all(audit.totals(deployment, agents).values())
     for name in ("web 1", "worker 1", "beat"):
         log = deployment.processes[name].log.read_text()
         assert "/signin/link/" not in log

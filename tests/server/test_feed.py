@@ -12,8 +12,8 @@ from cq_client.core.units import new_id
 from knowledge.models import Epoch, Receipt, Space, Unit, Usage
 from knowledge.muting import set_muted
 from knowledge.spaces import personal_space
-from review.proposals import propose
-from review.upkeep import withdraw
+from review.entry.proposals import propose
+from review.upkeep.editing import withdraw
 from tests.support.cast import api_for, approve, fields, live_unit
 
 

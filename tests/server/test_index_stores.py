@@ -11,7 +11,7 @@ from cq_client.core.importing import read_units
 from cq_client.core.search.query import Query
 from knowledge.search import search
 from knowledge.spaces import organization_space
-from review.importing import import_units
+from review.entry.importing import import_units
 from tests.support.index_checks import CONFIDENCES, DOMAINS, History, reference_by_tags
 
 

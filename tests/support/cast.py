@@ -3,9 +3,9 @@
 from rest_framework.test import APIClient
 
 from accounts.keys import issue_key
-from review.decisions import decide
-from review.proposals import propose
-from review.screening import screen_due
+from review.entry.decisions import decide
+from review.entry.proposals import propose
+from review.entry.screening import screen_due
 
 
 def fields(summary="Alembic autogenerate misses enum changes", **others):

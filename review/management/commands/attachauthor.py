@@ -4,7 +4,7 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from accounts.people import find_organization, find_user
 from knowledge.spaces import commons, organization_space
-from review.importing import attach_author
+from review.entry.importing import attach_author
 
 
 class Command(BaseCommand):

@@ -9,8 +9,8 @@ from accounts.people import ensure_organization
 from cq_client.core.importing import read_units
 from cq_client.core.render import printable
 from knowledge.spaces import commons, organization_space
-from review.importing import import_units
-from review.screening import screen_due
+from review.entry.importing import import_units
+from review.entry.screening import screen_due
 
 
 class Command(BaseCommand):

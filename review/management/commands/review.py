@@ -6,9 +6,9 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from accounts.people import find_user
 from cq_client.core.errors import UnknownUnitError
-from review.decisions import decide
+from review.entry.decisions import decide
+from review.entry.screening import screen_due
 from review.models import Nomination
-from review.screening import screen_due
 
 
 class Command(BaseCommand):

@@ -25,9 +25,9 @@ from cq_client.core.units import new_id
 from knowledge.models import Unit
 from knowledge.spaces import personal_space, spaces_of
 from mcp_bridge.backend import ServerBackend
-from review.proposals import nominate, propose
-from review.screening import screen_due
-from review.voting import flag
+from review.entry.proposals import nominate, propose
+from review.entry.screening import screen_due
+from review.trust.voting import flag
 from tests.server.identity.access_table import AGENTS, EVERYONE, MEMBER, MEMBERS, REVIEWERS, ROWS, SIGNED_IN, TWIN
 from tests.support.cast import approve, fields, live_unit
 

@@ -17,8 +17,8 @@ from cq_site.account_pages.deletion import delete_account
 from knowledge.index import unit_index
 from knowledge.models import Unit
 from knowledge.spaces import personal_space
-from review.proposals import nominate, propose
-from review.voting import confirm
+from review.entry.proposals import nominate, propose
+from review.trust.voting import confirm
 from tests.support.cast import api_for, approve, fields, live_unit
 from tests.support.signers import keyring, proof, sign
 

@@ -37,7 +37,7 @@ def test_an_exception_is_logged_by_type_and_stack():
         except OSError as cause:
             raise ExceptionGroup(PRIVATE, [cause]) from None
     except ExceptionGroup as error:
-        entry = logged("review.screening", "It failed: %s", error, error=error)
+        entry = logged("review.entry.screening", "It failed: %s", error, error=error)
     assert entry["message"] == "It failed: ExceptionGroup"
     assert [cause["type"] for cause in entry["errors"]] == ["ExceptionGroup", "FileNotFoundError 2"]
     assert entry["errors"][1]["stack"][0].endswith("in test_an_exception_is_logged_by_type_and_stack")

@@ -6,9 +6,9 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from cq_site import health, metrics
+from review.entry.proposals import propose
+from review.entry.screening import screen_due
 from review.models import Nomination
-from review.proposals import propose
-from review.screening import screen_due
 from tests.support.cast import fields, live_unit
 from tests.support.servers import free_port
 

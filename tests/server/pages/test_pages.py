@@ -11,9 +11,9 @@ from accounts.links import issue_link
 from accounts.people import add_user
 from knowledge.models import Space, Unit, Usage
 from knowledge.spaces import personal_space
-from review.proposals import propose
-from review.upkeep import revise, supersede
-from review.voting import confirm, flag
+from review.entry.proposals import propose
+from review.trust.voting import confirm, flag
+from review.upkeep.editing import revise, supersede
 from tests.support.cast import approve, fields, live_unit
 
 HOSTILE = "<img src=x onerror=alert(1)><script>alert(2)</script> {{ 7|add:7 }} {% now 'Y' %} [x](javascript:alert(3))"

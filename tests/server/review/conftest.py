@@ -2,7 +2,7 @@ import pytest
 
 from accounts.models import User
 from accounts.people import add_user
-from review.reputation import set_standing
+from review.trust.reputation import set_standing
 from tests.support.cast import live_unit
 
 

@@ -7,11 +7,11 @@ from django.urls import reverse
 
 from accounts.people import add_user
 from review.admin.marking import marked_fields
+from review.entry.proposals import nominate, propose
+from review.entry.screening import screen_due
 from review.models import Desk
-from review.proposals import nominate, propose
-from review.screening import screen_due
-from review.upkeep import revise
-from review.voting import flag
+from review.trust.voting import flag
+from review.upkeep.editing import revise
 from tests.support.cast import fields, live_unit
 
 

@@ -14,9 +14,11 @@ from knowledge.feed import Cursor, read_page
 from knowledge.index import unit_index
 from knowledge.models import Unit, Vote
 from knowledge.spaces import personal_space
-from review import decisions, merging, proposals, purging, recall, rulings, upkeep, voting
+from review.entry import decisions, proposals
+from review.entry.screening import screen_due
 from review.models import Decision, Desk, Nomination, Recall
-from review.screening import screen_due
+from review.trust import recall, rulings, voting
+from review.upkeep import editing, merging, purging
 from tests.support.cast import fields
 
 SEEDS, STEPS = range(4), 80
@@ -64,9 +66,9 @@ class Players:
             (8, lambda: decisions.decide(admin, self.pick(waiting), approved=coin)),
             (1, lambda: decisions.edit_and_approve(admin, self.pick(waiting), self.wording())),
             (2, lambda: decisions.reopen(admin, self.pick(decided))),
-            (3, lambda: as_author(upkeep.revise, self.wording())),
-            (1, lambda: as_author(upkeep.withdraw)),
-            (1, lambda: as_author(upkeep.supersede, self.unit("live").uid)),
+            (3, lambda: as_author(editing.revise, self.wording())),
+            (1, lambda: as_author(editing.withdraw)),
+            (1, lambda: as_author(editing.supersede, self.unit("live").uid)),
             (4, lambda: voting.confirm(person, self.unit("live").uid, error=self.error())),
             (3, lambda: voting.flag(person, self.unit("live").uid, {"reason": reason})),
             (2, lambda: rulings.rule(admin, self.pick(space.cases.filter(is_open=True)), keep=coin)),

@@ -9,11 +9,11 @@ from accounts.models import User
 from accounts.people import add_user
 from cq_client.core.errors import ConflictError, NotAllowedError
 from knowledge.models import Unit
-from review.reputation import set_standing
-from review.rulings import reinstate_flags, restore, rule
-from review.standing import has_standing
 from review.tasks import tidy
-from review.voting import confirm, flag
+from review.trust.reputation import set_standing
+from review.trust.rulings import reinstate_flags, restore, rule
+from review.trust.standing import has_standing
+from review.trust.voting import confirm, flag
 from tests.support.cast import live_unit
 
 

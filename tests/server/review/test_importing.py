@@ -12,8 +12,8 @@ from cq_client.core.intake import prepare
 from cq_client.core.units import new_unit, timestamp
 from cq_client.core.upstream import to_upstream
 from knowledge.models import Unit
-from review.decisions import reopen
-from review.staleness import list_stale_units
+from review.entry.decisions import reopen
+from review.upkeep.staleness import list_stale_units
 from tests.support.cast import fields
 
 SAMPLE = Path(__file__).parents[2] / "data/upstream/upstream-server.db"

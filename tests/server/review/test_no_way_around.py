@@ -12,16 +12,16 @@ from cq_client.core.units import canonical_json
 from cq_site.account_pages.deletion import delete_account
 from knowledge.documents import document
 from knowledge.models import Space, Unit
-from review.decisions import reopen
-from review.importing import import_units
-from review.merging import merge, unmerge
+from review.entry.decisions import reopen
+from review.entry.importing import import_units
+from review.entry.proposals import nominate, propose
+from review.entry.screening import screen_due
 from review.models import Recall
-from review.proposals import nominate, propose
-from review.recall import ban, recall_key, undo_recall
-from review.rulings import restore
-from review.screening import screen_due
-from review.upkeep import revise, withdraw
-from review.voting import confirm, flag
+from review.trust.recall import ban, recall_key, undo_recall
+from review.trust.rulings import restore
+from review.trust.voting import confirm, flag
+from review.upkeep.editing import revise, withdraw
+from review.upkeep.merging import merge, unmerge
 from tests.support.cast import approve, fields, live_unit
 
 ERROR = "ValueError: enum label is unknown"

@@ -7,9 +7,9 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import User
+from review.entry.proposals import propose
+from review.entry.screening import screen_due
 from review.models import Desk, Nomination
-from review.proposals import propose
-from review.screening import screen_due
 from review.tasks import notify
 from tests.support.cast import fields
 

@@ -13,13 +13,13 @@ from knowledge.feed import read_page
 from knowledge.models import Unit
 from knowledge.search import find_unit
 from knowledge.spaces import personal_space
-from review.merging import merge, unmerge
-from review.proposals import nominate, propose
-from review.purging import purge
-from review.recall import ban, recall_key, undo_recall
-from review.screening import screen_due
-from review.upkeep import revise
-from review.voting import confirm, flag
+from review.entry.proposals import nominate, propose
+from review.entry.screening import screen_due
+from review.trust.recall import ban, recall_key, undo_recall
+from review.trust.voting import confirm, flag
+from review.upkeep.editing import revise
+from review.upkeep.merging import merge, unmerge
+from review.upkeep.purging import purge
 from tests.support.cast import approve, fields, live_unit
 
 ERROR = "ValueError: enum label is unknown"

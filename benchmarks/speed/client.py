@@ -13,7 +13,7 @@ from unittest import mock
 import cq
 
 from benchmarks import corpus, peers
-from benchmarks.speed_plot import Curves
+from benchmarks.speed.plot import Curves
 from benchmarks.timing import SCRIPTS, Row, clean_environment, figure, interleave, latency_row, run, run_measured
 from cq_client import Client
 

@@ -13,12 +13,12 @@ from knowledge.models import Outcome, Unit
 from knowledge.search import find_unit
 from knowledge.units import add_revision, lock_unit, publish, save_unit, tell
 from review import audit
-from review.cases import close_cases
+from review.entry.nominations import open_nomination, withdraw_open_nominations
+from review.entry.proposals import Proposal, check_for_commons, names_of
+from review.entry.submissions import accept
 from review.models import Case, Copy, Nomination
-from review.nominations import open_nomination, withdraw_open_nominations
-from review.proposals import Proposal, check_for_commons, names_of
 from review.roles import may_review
-from review.submissions import accept
+from review.trust.cases import close_cases
 
 _EDITABLE = (Unit.State.LIVE, Unit.State.PENDING, Unit.State.REJECTED, Unit.State.WITHDRAWN)
 

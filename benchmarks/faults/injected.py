@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 
 import redis
 
-from benchmarks.faults_stack import Deployment, wait_until
+from benchmarks.faults.stack import Deployment, wait_until
 
 Fault = Callable[[Deployment], AbstractContextManager[None]]
 

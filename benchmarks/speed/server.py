@@ -18,7 +18,7 @@ import psycopg
 from psycopg import sql
 
 from benchmarks import corpus, peers
-from benchmarks.speed_client import CQ, client_environment
+from benchmarks.speed.client import CQ, client_environment
 from benchmarks.timing import SCRIPTS, Row, clean_environment, figure, interleave, latency_row, run, run_measured
 
 CQ_SERVER = SCRIPTS / "cq-server"
@@ -145,7 +145,7 @@ def _filled_database(scratch: Path, size: int, url: str) -> tuple[dict[str, str]
     own_url = urlsplit(url)._replace(path=f"/{name}").geturl()
     environment = clean_environment(CQ_DATA_DIR=scratch / name, DATABASE_URL=own_url, CQ_SECRET_KEY="speed" * 10)
     print(f"Filling the database {name}, unless it is full", file=sys.stderr)
-    command = [sys.executable, "-m", "benchmarks.speed_organizations", ORGANIZATIONS, size // ORGANIZATIONS]
+    command = [sys.executable, "-m", "benchmarks.speed.organizations", ORGANIZATIONS, size // ORGANIZATIONS]
     return environment, run(command, environment).split()
 
 

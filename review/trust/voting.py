@@ -15,9 +15,9 @@ from knowledge.models import Unit, Vote
 from knowledge.search import find_unit
 from knowledge.units import lock_unit
 from knowledge.votes import cast_vote
-from review.added_errors import nominate_error
-from review.flags import was_dismissed, weigh_flags
-from review.standing import has_standing, is_banned
+from review.entry.added_errors import nominate_error
+from review.trust.flags import was_dismissed, weigh_flags
+from review.trust.standing import has_standing, is_banned
 
 
 @transaction.atomic

@@ -9,11 +9,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks import faults_audit, faults_injected
-from benchmarks.faults_client import break_client
-from benchmarks.faults_injected import Fault
-from benchmarks.faults_load import Agent, Call
-from benchmarks.faults_stack import Deployment, wait_until
+from benchmarks.faults import audit, injected
+from benchmarks.faults.client import break_client
+from benchmarks.faults.injected import Fault
+from benchmarks.faults.load import Agent, Call
+from benchmarks.faults.stack import Deployment, wait_until
 
 PARTS = ("production", "embedded", "client")
 
@@ -74,31 +74,29 @@ def suffer(deployment: Deployment, agents: Sequence[Agent], fault: Fault, second
         end = time.monotonic()
     wait_until(deployment.is_ready)
     [(newest,)] = deployment.sql("SELECT coalesce(max(id), 0) FROM review_nomination")
-    wait_until(
-        lambda: faults_audit.count(deployment, f"review_nomination WHERE id > {newest} AND state <> 'screening'")
-    )
+    wait_until(lambda: audit.count(deployment, f"review_nomination WHERE id > {newest} AND state <> 'screening'"))
     calls = [call for agent in agents for call in agent.calls if start <= call.started < end]
     return Phase(calls, time.monotonic() - end)
 
 
 def wait_for_screening(deployment: Deployment) -> None:
     """A job that was cut short waits for its lease to run out."""
-    wait_until(lambda: not faults_audit.count(deployment, "review_nomination WHERE state = 'screening'"))
+    wait_until(lambda: not audit.count(deployment, "review_nomination WHERE state = 'screening'"))
 
 
 def _break_server(folder: Path, production: bool, options: argparse.Namespace) -> tuple[dict[str, int], dict[str, int]]:
-    faults = faults_injected.PRODUCTION if production else faults_injected.EMBEDDED
+    faults = injected.PRODUCTION if production else injected.EMBEDDED
     print("| fault | steps a second | queries answered | proposals taken | proposal, median / slowest | recovery |")
     print("|---|--:|--:|--:|--:|--:|")
     with Deployment(folder, production=production) as deployment:
         with under_load(deployment, options.agents, options.rate) as agents:
-            suffer(deployment, agents, faults_injected.nothing, 3)  # loads what first requests load
+            suffer(deployment, agents, injected.nothing, 3)  # loads what first requests load
             for name, fault in faults.items():
                 print(_row(name, suffer(deployment, agents, fault, options.seconds), options.seconds), flush=True)
         wait_for_screening(deployment)
         for error in {error for agent in agents for error in agent.errors}:
             print(error)
-        return faults_audit.totals(deployment, agents), faults_audit.violations(deployment, agents)
+        return audit.totals(deployment, agents), audit.violations(deployment, agents)
 
 
 def _row(name: str, phase: Phase, seconds: float) -> str:

@@ -12,7 +12,7 @@ def add_members(count: int) -> None:
     from accounts.people import add_user, ensure_organization
     from knowledge.models import Space
     from knowledge.spaces import organization_space, personal_space
-    from review.proposals import propose
+    from review.entry.proposals import propose
 
     team = ensure_organization("team")
     Space.objects.filter(pk=organization_space(team).pk).update(policy=Space.Policy.AUTO)

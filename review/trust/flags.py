@@ -8,8 +8,8 @@ from knowledge.evidence import counted_votes
 from knowledge.models import Outcome, Unit, Vote
 from knowledge.units import save_unit, tell
 from review import audit
-from review.cases import open_case
 from review.models import Case, Desk
+from review.trust.cases import open_case
 
 
 def was_dismissed(unit: Unit, voter: User, reason: str) -> bool:

@@ -14,14 +14,14 @@ from knowledge.models import Outcome, Revision, Space, Unit, Vote
 from knowledge.spaces import lock_space
 from knowledge.units import lock_unit, save_unit, tell
 from review import audit
-from review.added_errors import rebase_added_errors
-from review.cases import close_cases, open_case
-from review.decisions import requeue, roll_back
-from review.flags import weigh_flags
+from review.entry.added_errors import rebase_added_errors
+from review.entry.decisions import requeue, roll_back
 from review.models import Case, Nomination, Recall
-from review.reputation import recount, refresh_votes, require_authority
 from review.roles import require_admin
-from review.upkeep import take_out
+from review.trust.cases import close_cases, open_case
+from review.trust.flags import weigh_flags
+from review.trust.reputation import recount, refresh_votes, require_authority
+from review.upkeep.editing import take_out
 
 
 def brought_in_by(person: User, space: Space) -> QuerySet[Revision]:

@@ -13,12 +13,12 @@ from cq_client.core.redaction import redact
 from knowledge.models import Outcome, Revision, Space, Unit
 from knowledge.units import add_revision, publish, save_unit, tell
 from review import audit, guardrails
-from review.added_errors import rebase_added_errors
-from review.cases import close_cases
+from review.entry.added_errors import rebase_added_errors
+from review.entry.proposals import check_for_commons
+from review.entry.submissions import accept
 from review.models import Case, Decision, Nomination
-from review.proposals import check_for_commons
 from review.roles import lock_to_review, require_impartial, require_reviewer
-from review.submissions import accept
+from review.trust.cases import close_cases
 
 REASON_CHARACTERS = 2000
 

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import speed_client, speed_server
-from benchmarks.speed_plot import Curves, plot
+from benchmarks.speed import client, server
+from benchmarks.speed.plot import Curves, plot
 from benchmarks.timing import Row, markdown
 
 PARTS = ("client", "http", "postgres")
@@ -44,15 +44,15 @@ def _measure(options: argparse.Namespace, corpora: Path, scratch: Path) -> Itera
     if "client" in options.parts:
         curves: Curves = {}
         for size in options.sizes:
-            yield from speed_client.measure(corpora, scratch / f"client-{size}", size, curves)
+            yield from client.measure(corpora, scratch / f"client-{size}", size, curves)
         if options.plot:
             plot(curves, options.plot)
     if "http" in options.parts:
-        peer = options.upstream_server and speed_server.Peer(options.upstream_server, options.upstream_database)
+        peer = options.upstream_server and server.Peer(options.upstream_server, options.upstream_database)
         for size in options.http_sizes:
-            yield from speed_server.measure_http(corpora, scratch / f"server-{size}", size, peer)
+            yield from server.measure_http(corpora, scratch / f"server-{size}", size, peer)
     if "postgres" in options.parts:
-        yield from speed_server.measure_postgres(scratch / "postgres", options.postgres_sizes, options.postgres)
+        yield from server.measure_postgres(scratch / "postgres", options.postgres_sizes, options.postgres)
 
 
 def main(argv: list[str]) -> None:

@@ -5,8 +5,8 @@ from cq_client.core import limits
 from cq_client.core.types import Content
 from knowledge.models import Unit
 from knowledge.units import add_revision, publish
+from review.entry.nominations import open_nomination
 from review.models import Nomination
-from review.nominations import open_nomination
 
 
 def nominate_error(unit: Unit, error: str, user: User | None) -> None:

@@ -17,10 +17,10 @@ from knowledge.models import Space, Unit
 from knowledge.search import agent_index
 from knowledge.spaces import commons, lock_space, may_nominate, require_member
 from knowledge.units import add_units, draft_revision, lock_unit, save_unit
+from review.entry.nominations import open_nomination
+from review.entry.submissions import Submission, accept
 from review.models import Copy
-from review.nominations import open_nomination
-from review.standing import is_banned
-from review.submissions import Submission, accept
+from review.trust.standing import is_banned
 
 
 class Proposal(NamedTuple):

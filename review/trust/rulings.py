@@ -10,16 +10,16 @@ from knowledge.models import Outcome, Unit, Vote
 from knowledge.units import save_unit, tell
 from knowledge.votes import cast_vote
 from review import audit
-from review.added_errors import rebase_added_errors
-from review.cases import close_cases, open_case
-from review.decisions import clean_reason, requeue, roll_back
-from review.flags import weigh_flags
+from review.entry.added_errors import rebase_added_errors
+from review.entry.decisions import clean_reason, requeue, roll_back
+from review.entry.nominations import open_nomination
 from review.models import Case, Decision, Dismissal, Nomination
-from review.nominations import open_nomination
-from review.reputation import change_standing, refresh_votes
 from review.roles import lock_to_review, require_impartial
-from review.standing import ACCOUNT_AGE, has_standing
-from review.upkeep import take_out
+from review.trust.cases import close_cases, open_case
+from review.trust.flags import weigh_flags
+from review.trust.reputation import change_standing, refresh_votes
+from review.trust.standing import ACCOUNT_AGE, has_standing
+from review.upkeep.editing import take_out
 
 _PUBLISHED = (Unit.State.LIVE, Unit.State.SUSPENDED, Unit.State.WITHDRAWN, Unit.State.SUPERSEDED)
 

@@ -8,10 +8,10 @@ from cq_client.core.units import content_hash
 from knowledge.models import Revision, Unit
 from knowledge.spaces import commons, lock_space
 from knowledge.units import lock_unit, save_unit
-from review.cases import close_cases
 from review.models import AuditEntry, Decision
 from review.roles import require_admin
-from review.upkeep import take_out
+from review.trust.cases import close_cases
+from review.upkeep.editing import take_out
 
 ERASED: Content = {
     "domains": [],

@@ -8,9 +8,9 @@ from knowledge.models import Space, Unit, Vote
 from knowledge.spaces import is_reviewer, lock_space
 from knowledge.units import lock_unit, save_unit
 from review import audit
-from review.flags import weigh_flags
 from review.roles import require_admin, require_reviewer
-from review.standing import has_standing
+from review.trust.flags import weigh_flags
+from review.trust.standing import has_standing
 
 
 def require_authority(actor: User, space: Space, person: User) -> None:

@@ -11,13 +11,13 @@ from knowledge.evidence import counted_votes
 from knowledge.models import Alias, Outcome, Revision, Unit
 from knowledge.units import add_revision, lock_unit, publish, save_unit, tell
 from review import audit
-from review.added_errors import rebase_added_errors
-from review.cases import close_cases
-from review.decisions import requeue, require_approvable, roll_back
-from review.flags import weigh_flags
+from review.entry.added_errors import rebase_added_errors
+from review.entry.decisions import requeue, require_approvable, roll_back
 from review.models import Case, Merge, Nomination, Recall
 from review.roles import lock_to_review
-from review.upkeep import take_out
+from review.trust.cases import close_cases
+from review.trust.flags import weigh_flags
+from review.upkeep.editing import take_out
 
 
 @transaction.atomic

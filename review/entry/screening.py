@@ -13,9 +13,9 @@ from cq_client.core.units import repeat_key
 from knowledge.models import Space, Unit
 from knowledge.units import lock_unit
 from review import guardrails
-from review.decisions import settle, signature_problem
+from review.entry.decisions import settle, signature_problem
 from review.models import Case, Decision, Desk, Nomination
-from review.standing import has_standing
+from review.trust.standing import has_standing
 
 logger = logging.getLogger(__name__)
 

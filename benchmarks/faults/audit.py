@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from benchmarks.faults_load import HAZARD, Agent
-from benchmarks.faults_stack import Deployment
+from benchmarks.faults.load import HAZARD, Agent
+from benchmarks.faults.stack import Deployment
 
 _TEAM_UNITS = """knowledge_unit u JOIN knowledge_revision r ON r.id = u.current_id
     WHERE u.space_id = (SELECT id FROM knowledge_space WHERE key = 'org:team')"""

@@ -7,7 +7,8 @@ from django.db import transaction
 from accounts.models import User
 from knowledge.models import Outcome, Revision, Unit
 from knowledge.units import tell
-from review import audit, doorbell
+from review import audit
+from review.entry import doorbell
 from review.models import Nomination
 
 

@@ -9,10 +9,10 @@ import time
 from itertools import count
 from pathlib import Path
 
-from benchmarks.faults_audit import proposal_violations
-from benchmarks.faults_injected import no_room
-from benchmarks.faults_load import proposal
-from benchmarks.faults_stack import Deployment
+from benchmarks.faults.audit import proposal_violations
+from benchmarks.faults.injected import no_room
+from benchmarks.faults.load import proposal
+from benchmarks.faults.stack import Deployment
 from benchmarks.timing import SCRIPTS, clean_environment, run
 from cq_client import Client
 from cq_client.core.errors import CqError
@@ -25,7 +25,7 @@ def break_client(folder: Path, rounds: int) -> tuple[dict[str, int], dict[str, i
         [[key, _]] = deployment.add_members(1)
         environment = clean_environment(CQ_HOME=folder / "home", CQ_ADDR=deployment.addresses[0], CQ_API_KEY=key)
         for number in range(rounds):
-            command = [sys.executable, "-m", "benchmarks.faults_client", str(number)]
+            command = [sys.executable, "-m", "benchmarks.faults.client", str(number)]
             with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as client:
                 assert client.stdout
                 replies.append(json.loads(client.stdout.readline()))

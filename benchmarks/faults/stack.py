@@ -137,7 +137,7 @@ class Deployment:
 
     def add_members(self, count: int) -> list[list[str]]:
         """A key and the id of a personal unit for each new member of the organization `team`."""
-        lines = run([sys.executable, "-m", "benchmarks.faults_members", count], self.environment)
+        lines = run([sys.executable, "-m", "benchmarks.faults.members", count], self.environment)
         return [line.split() for line in lines.splitlines()]
 
 

@@ -1,0 +1,1 @@
+"""Breaking a deployment under load, and checking that nothing was lost."""

@@ -1,0 +1,1 @@
+"""cq against upstream, through each interface."""

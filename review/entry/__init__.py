@@ -1,0 +1,1 @@
+"""Getting into a shared space: proposal, nomination, screening and decision."""

@@ -1,0 +1,1 @@
+"""Whose word counts, and what follows from it: votes, flag cases, standing, bans and recall."""

@@ -1,0 +1,1 @@
+"""Keeping published units good: editing, merging, purging, and the list of stale ones."""
