@@ -9,7 +9,7 @@ from cq_client.hooks.journal import digest
 
 LONGEST = 4000  # characters of a command line that are looked at
 
-_TOKEN = r"""(?s)\d?[<>]&[\d-]|[\d&]?>>?|<+|[|&]+|[;\n()]|(?:"(?:\\.|[^"\\])*+"|'[^']*+'|\\.|[^\s;|&<>()])++"""
+_TOKEN = r"""(?s)\d?[<>]&[\d-]|[\d&]?>>?|<+|[|&]+|[;\n()]|(?>"(?>\\.|[^"\\])*+"|'[^']*+'|\\.|[^\s;|&<>()])++"""
 _HERE_DOCUMENT = r"""(?s)<<-? ?['"]?([A-Za-z_]\w{0,40}+)['"]?([^\n]{0,300}+)\n(.*?)(?:\n\t*+\1\b|\Z)"""
 _SETTING_UP = ("export", "source", ".", "unset", "nvm", "pyenv")
 

@@ -19,10 +19,10 @@ if TYPE_CHECKING:
 
     Rule = Callable[[str, str, int], Span | None]
 
-_QUOTED = r"""\\?(?P<quote>["'`])(?P<quoted>(?:(?!\\?(?P=quote))[^\n]){1,2000}+)\\?(?P=quote)"""
+_QUOTED = r"""\\?(?P<quote>["'`])(?P<quoted>(?>(?!\\?(?P=quote))[^\n]){1,2000}+)\\?(?P=quote)"""
 # A bare value holds few signs that could assign another, or `key=key=…` would be read anew from each name.
 _PLAIN = r"""[^\s"'`\\,;<\x1b=:>(]"""
-_VALUE = rf"""(?:{_QUOTED}|["'`]?(?P<bare>(?=\S){_PLAIN}{{0,2000}}+(?:[=:>(]{{1,3}}+{_PLAIN}{{0,2000}}+){{0,3}}+))"""
+_VALUE = rf"""(?:{_QUOTED}|["'`]?(?P<bare>(?=\S){_PLAIN}{{0,2000}}+(?>[=:>(]{{1,3}}+{_PLAIN}{{0,2000}}+){{0,3}}+))"""
 _REST_OF_NAME = r"(?:word|wd|phrase|code|s|[_-]?(?:base|value|prod|production|staging|dev|live|data)|_?\d)?"
 _ASSIGNS = (
     r"""\\?["'`]?\]?(?:: ?(?:str|string)(?= ?=))?(?P<sign>[ \t]{0,40}+(?:=>|:=|[:=](?![=:]))[ \t]{0,40}+|>"""

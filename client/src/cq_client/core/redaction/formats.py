@@ -68,14 +68,14 @@ _SHAPE = bytes(ord("w" if byte in _WORD_CHARACTERS else "." if byte in b".:/+=~"
 _LONG_RUN = b"w" * 20
 
 # After the header come its options, then lines of base64; a line break may be escaped, indented or quoted.
-_GAP = r"""(?:\\+[nr]|[\s"'+,>#])*+"""
+_GAP = r"""(?>\\+[nr]|[\s"'+,>#])*+"""
 _PRIVATE_KEY = (
     rf"-----? ?BEGIN [A-Z0-9 ]{{0,24}}PRIVATE KEY(?: BLOCK)? ?-----?"
     rf"(?:{_GAP}(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{{0,80}}){{0,4}}"
-    rf"(?P<body>(?:{_GAP}[A-Za-z0-9+/=]{{16,}}+)++)"
+    rf"(?P<body>(?>{_GAP}[A-Za-z0-9+/=]{{16,}}+)++)"
     rf"(?:(?:{_GAP}[A-Za-z0-9+/=.]{{1,15}}+){{0,2}}{_GAP}-----? ?END [A-Z0-9 ]{{0,24}}PRIVATE KEY(?: BLOCK)? ?-----?)?"
 )
-_KEY_WITHOUT_HEADER = r"(?m)^(?:[A-Za-z0-9+/=]++\r?\n)++(?P<footer>-----END [A-Z0-9 ]{0,24}PRIVATE KEY-----)?"
+_KEY_WITHOUT_HEADER = r"(?m)^(?>[A-Za-z0-9+/=]++\r?\n)++(?P<footer>-----END [A-Z0-9 ]{0,24}PRIVATE KEY-----)?"
 _PUTTY_KEY = r"Private-Lines: \d+(?:\s+[A-Za-z0-9+/=]{16,})+"
 
 

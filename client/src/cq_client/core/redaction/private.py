@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from cq_client.core.redaction import Span
 
 # Each pattern starts at a literal, so that `re` skips ahead quickly; what precedes it is read afterwards.
-_NAME = r"[\w$-]++(?:[.'@][\w-]++)*+"
+_NAME = r"[\w$-]++(?>[.'@][\w-]++)*+"
 _UNIX_HOME = rf"/(?:home|Users)/(?!Shared\b|linuxbrew\b){_NAME}(?:(?: [A-Z][\w'-]{{1,20}}){{1,2}}(?=/))?"
 _WINDOWS_HOME = rf":[\\/]{{1,4}}(?i:users)[\\/]{{1,4}}(?!Public\b){_NAME}(?:(?: [\w.'()-]{{1,20}}){{1,2}}(?=[\\/]))?"
 _BEFORE_HOME = r"(?:(?<![\w.~)}\]-])|(?<=\\[nt])|(?<=\dm)|(?<=-[IL]))(?:(?:/mnt|/cygdrive)?/[a-z]|/var|/usr|/export)?\Z"
