@@ -34,7 +34,7 @@ def _measure(folder: Path, sizes: list[int]) -> None:
 
     from accounts.people import add_user, ensure_organization
     from cq_client.core.importing import read_units
-    from cq_site.database import migrate
+    from cq_site.migrating import migrate
     from knowledge.spaces import organization_space
     from review.entry.importing import import_units
 

@@ -11,7 +11,7 @@ from starlette.routing import Router
 from starlette.types import Receive, Scope, Send
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
-from cq_site.query_lane import QueryLane
+from cq_site.web.threads import QueryLane
 
 _wsgi: Any = get_wsgi_application()
 _django: Any = WSGIMiddleware(_wsgi, workers=8)

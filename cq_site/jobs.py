@@ -8,8 +8,8 @@ from django.conf import settings
 from django.db import connection
 
 from cq_client.core.errors import CqError
-from cq_site import logs
 from cq_site.celery import app
+from cq_site.monitoring import logs
 
 
 def start() -> None:

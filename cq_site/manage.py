@@ -46,7 +46,7 @@ def _run(command: str) -> None:
         return
     try:
         if command in ours and command not in _NEED_NO_DATABASE and not {"-h", "--help"} & set(sys.argv):
-            from cq_site.database import migrate
+            from cq_site.migrating import migrate
 
             migrate()
         execute_from_command_line(["cq-server", *sys.argv[1:]])

@@ -7,7 +7,6 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("", include("accounts.urls")),
     path("", include("review.urls")),
-    path("", include("cq_site.account_pages.urls")),
     path("", include("cq_site.downloads.urls")),
     path("", include("cq_site.pages.urls")),
 ]

@@ -17,7 +17,7 @@ from benchmarks.corpus import corpus_file
 
 
 def fill(organizations: int, units_each: int) -> None:
-    from cq_site.database import migrate
+    from cq_site.migrating import migrate
     from knowledge.models import Unit
 
     migrate()

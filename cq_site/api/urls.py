@@ -1,7 +1,7 @@
 from django.urls import path
 
-from cq_site import health
-from cq_site.api import knowledge, sync, units
+from cq_site.api import knowledge, signing_keys, sync, units
+from cq_site.monitoring import health
 
 urlpatterns = [
     path("knowledge", knowledge.Knowledge.as_view()),
@@ -13,5 +13,7 @@ urlpatterns = [
     path("knowledge/<str:unit_id>/nominations", units.Nominations.as_view()),
     path("knowledge/<str:unit_id>/successor", units.Successor.as_view()),
     path("sync", sync.Sync.as_view()),
+    path("signing-keys", signing_keys.OwnSigningKeys.as_view()),
+    path("signing-keys/<slug:fingerprint>", signing_keys.OneSigningKey.as_view()),
     path("health", health.alive),
 ]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from cq_site.pages import actions, finding, insights, setup, unit, writing
+from cq_site.pages import account, actions, connect, finding, insights, unit, writing
 
 urlpatterns = [
     path("", finding.search, name="search"),
@@ -8,7 +8,10 @@ urlpatterns = [
     path("write/", writing.write, name="write"),
     path("proposals/", writing.my_proposals, name="proposals"),
     path("insights/", insights.insights, name="insights"),
-    path("connect/", setup.connect, name="connect"),
+    path("connect/", connect.connect, name="connect"),
+    path("account/", account.account, name="account"),
+    path("account/export/", account.export, name="export-account"),
+    path("account/delete/", account.delete, name="delete-account"),
     path("units/<str:unit_id>/", unit.unit_page, name="unit"),
     path("units/<str:unit_id>/edit/", writing.edit, name="unit-edit"),
     path("units/<str:unit_id>/confirm/", actions.confirm, name="unit-confirm"),

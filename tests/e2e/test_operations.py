@@ -11,7 +11,7 @@ import httpx2
 import pytest
 
 from cq_client.core.protocol import MAX_REQUEST_BYTES
-from cq_site.serving import MAX_HEAD_BYTES
+from cq_site.web.serving import MAX_HEAD_BYTES
 from tests.support.cast import fields
 from tests.support.servers import Server, free_port, run, wait_for
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from cq_site import serving
 from cq_site.demo.loop import play
+from cq_site.web import serving
 
 
 class Command(BaseCommand):

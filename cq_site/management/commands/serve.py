@@ -5,9 +5,9 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from accounts.links import issue_link
 from accounts.people import first_admin
-from cq_site import datafolder, serving
-from cq_site.database import one_process_at_a_time
-from cq_site.settings import env
+from cq_site.migrating import one_process_at_a_time
+from cq_site.settings import datafolder, env
+from cq_site.web import serving
 
 
 class Command(BaseCommand):

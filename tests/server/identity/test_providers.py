@@ -11,7 +11,7 @@ from django.test import Client
 from mozilla_django_oidc.auth import OIDCAuthenticationBackend
 
 from accounts.models import Identity, User
-from cq_site.environment import read_environment
+from cq_site.settings.environment import read_environment
 from tests.support.providers import open_id_provider
 from tests.support.servers import free_port
 

@@ -13,7 +13,7 @@ from accounts.people import add_user
 from cq_client.core.errors import ConflictError, InvalidInputError
 from cq_client.core.intake import prepare
 from cq_client.core.units import canonical_json
-from cq_site.account_pages.deletion import delete_account
+from cq_site.personal_data.deletion import delete_account
 from knowledge.index import unit_index
 from knowledge.models import Unit
 from knowledge.spaces import personal_space

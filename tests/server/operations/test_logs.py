@@ -5,8 +5,8 @@ import pytest
 from django.db import IntegrityError, transaction
 
 from accounts.models import User
-from cq_site.front import route_of
-from cq_site.logs import JsonFormatter
+from cq_site.monitoring.logs import JsonFormatter
+from cq_site.web.front import route_of
 
 PRIVATE = "what-the-agent-typed"
 

@@ -5,7 +5,7 @@ from django.db import OperationalError, connection
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
-from cq_site import health, metrics
+from cq_site.monitoring import health, metrics
 from review.entry.proposals import propose
 from review.entry.screening import screen_due
 from review.models import Nomination

@@ -9,7 +9,7 @@ from accounts.signing import revoke_signing_key
 from cq_client.core.errors import ConflictError, InvalidInputError, NotAllowedError
 from cq_client.core.intake import prepare
 from cq_client.core.units import canonical_json
-from cq_site.account_pages.deletion import delete_account
+from cq_site.personal_data.deletion import delete_account
 from knowledge.documents import document
 from knowledge.models import Space, Unit
 from review.entry.decisions import reopen

@@ -14,8 +14,8 @@ from prometheus_client import generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from cq_site import health
 from cq_site.models import RequestCount
+from cq_site.monitoring import health
 from knowledge.models import FacetCount
 from review.models import Nomination
 

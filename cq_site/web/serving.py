@@ -10,9 +10,10 @@ from django.core.management.base import CommandError
 from django.db import connection
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from cq_site import datafolder, jobs, logs
-from cq_site.front import Front
-from cq_site.settings import env
+from cq_site import jobs
+from cq_site.monitoring import logs
+from cq_site.settings import datafolder, env
+from cq_site.web.front import Front
 
 MAX_HEAD_BYTES = 100_000
 

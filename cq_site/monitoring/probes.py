@@ -12,7 +12,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.datastructures import Headers
 from starlette.responses import JSONResponse, Response
 
-from cq_site import health, metrics
+from cq_site.monitoring import health, metrics
 
 PATHS = ("/healthz", "/readyz", "/metrics")
 Result = TypeVar("Result")

@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cq_site import metrics, probes
+from cq_site.monitoring import metrics, probes
 
 BODY_SECONDS = 60
 _LINGER_SECONDS = 2

@@ -12,8 +12,8 @@ from accounts.models import User
 from accounts.rates import spend_both
 from accounts.views.common import member_page
 from cq_client.core.errors import CqError
-from cq_site.account_pages.deletion import delete_account
-from cq_site.account_pages.export import write_export
+from cq_site.personal_data.deletion import delete_account
+from cq_site.personal_data.export import write_export
 
 
 @member_page("GET")

@@ -1,15 +1,16 @@
-"""One settings file for both ways to run: embedded by default, PostgreSQL and Redis where their URLs are set."""
+"""One set of settings for both ways to run: embedded by default, PostgreSQL and Redis where their URLs are set."""
 
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from cq_client.core.protocol import MAX_REQUEST_BYTES
-from cq_site import connections, datafolder, logs
-from cq_site.environment import read_environment
+from cq_site.monitoring import logs
+from cq_site.settings import database, datafolder
+from cq_site.settings.environment import read_environment
 
 env = read_environment()
-PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parents[1]
 
 DATA_DIR = datafolder.create(env.cq_data_dir)
 SECRET_KEY = env.cq_secret_key or datafolder.secret_key(DATA_DIR)
@@ -118,7 +119,7 @@ OIDC_USE_PKCE = True
 OIDC_TIMEOUT = 10
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-DATABASES = {"default": connections.database(env.database_url, DATA_DIR)}
+DATABASES = {"default": database.configuration(env.database_url, DATA_DIR)}
 
 REDIS_URL = str(env.redis_url or "")
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"

@@ -5,7 +5,7 @@ from typing import Any
 
 import dj_database_url
 
-from cq_site import datafolder
+from cq_site.settings import datafolder
 
 _POOL = {
     "min_size": 1,
@@ -17,7 +17,7 @@ _POOL = {
 _NETWORK = {"connect_timeout": 5, "keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 20_000}
 
 
-def database(url: str | None, data_folder: Path) -> dict[str, Any]:
+def configuration(url: str | None, data_folder: Path) -> dict[str, Any]:
     if not url:
         return {
             "ENGINE": "django.db.backends.sqlite3",

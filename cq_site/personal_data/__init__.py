@@ -1,0 +1,1 @@
+"""Exporting and deleting all that the apps hold about one user."""
