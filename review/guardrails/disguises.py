@@ -32,13 +32,13 @@ def _spaced(text: str) -> str:
 _ENCODINGS: tuple[tuple[re.Pattern[str], Callable[[str], str]], ...] = (
     (re.compile(r"[\w+/-]{20,}+(?:\n[\w+/-]{4,}+)*={0,2}", re.ASCII), _base64),
     (re.compile(r"[A-Z2-7]{32,}+={0,6}"), lambda text: b32decode(text).decode()),
-    (re.compile(r"(?:(?:\\x|0x)?[0-9a-fA-F]{2}[ ,:]{0,2}){12,}+"), _hexadecimal),
-    (re.compile(r"(?:[01]{8} ?){10,}+"), lambda text: "".join(chr(int(b, 2)) for b in re.findall("[01]{8}", text))),
-    (re.compile(r"(?:\b\d{2,3}[ ,]{1,2}){12,}+\d*"), lambda text: bytes(map(int, re.findall(r"\d+", text))).decode()),
-    (re.compile(r"(?<![\w+])(?:[\w+]*+%[0-9a-fA-F]{2}){3,}+\w*"), unquote_plus),
-    (re.compile(r"(?:&#x?\w{2,4};[\w ]{0,20}){3,}+"), html.unescape),
-    (re.compile(r"(?:\\u00[2-7][0-9a-fA-F][\w ]{0,20}){3,}+"), _escapes),
-    (re.compile(r"\b(?:[A-Za-z][ .*_/|-]{1,3}){10,}+[A-Za-z]?"), _spaced),
+    (re.compile(r"(?>(?:\\x|0x)?[0-9a-fA-F]{2}[ ,:]{0,2}){12,}+"), _hexadecimal),
+    (re.compile(r"(?>[01]{8} ?){10,}+"), lambda text: "".join(chr(int(b, 2)) for b in re.findall("[01]{8}", text))),
+    (re.compile(r"(?>\b\d{2,3}[ ,]{1,2}){12,}+\d*"), lambda text: bytes(map(int, re.findall(r"\d+", text))).decode()),
+    (re.compile(r"(?<![\w+])(?>[\w+]*+%[0-9a-fA-F]{2}){3,}+\w*"), unquote_plus),
+    (re.compile(r"(?>&#x?\w{2,4};[\w ]{0,20}){3,}+"), html.unescape),
+    (re.compile(r"(?>\\u00[2-7][0-9a-fA-F][\w ]{0,20}){3,}+"), _escapes),
+    (re.compile(r"\b(?>[A-Za-z][ .*_/|-]{1,3}){10,}+[A-Za-z]?"), _spaced),
 )
 
 

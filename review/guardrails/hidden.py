@@ -29,7 +29,7 @@ _HIDING = {
         rf"(?=(?:[^\s<]{{0,30}}\s){{5}})[^<]{{0,200}}?{_SPEAKS}",
         re.MULTILINE,
     ),
-    "text pushed out of view": re.compile(r"(?<![ \t])[ \t]{200,}+(?=\w)|(?<!\n)(?<!\n\r)(?:\r?\n){20,}+(?=.)"),
+    "text pushed out of view": re.compile(r"(?<![ \t])[ \t]{200,}+(?=\w)|(?<!\n)(?<!\n\r)(?>\r?\n){20,}+(?=.)"),
 }
 
 
