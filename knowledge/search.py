@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from accounts.models import User
 from accounts.prepared import prepared
@@ -14,7 +14,7 @@ from cq_client.core.search import find
 from cq_client.core.search.query import Match, Query
 from knowledge.documents import COLUMNS, documents, for_readers
 from knowledge.index import unit_index
-from knowledge.models import Alias, Space, Unit
+from knowledge.models import Alias, PendingShelf, Space, Unit
 
 
 def find_unit(user: User | None, unit_id: str, *, served: bool = True) -> Unit:
@@ -35,9 +35,10 @@ def search(user: User | None, query: Query) -> list[Match]:
 def agent_index(user: User | None, repository: str = "") -> Index:
     """All that the user's agents are served, less what their organizations muted."""
     spaces = _visible_spaces(user)
-    commons_muted = any(mutes_commons for _, _, mutes_commons, _ in spaces)
-    shelves = [pk for pk, key, _, _ in spaces if not (commons_muted and key == Space.COMMONS)]
-    muted = {unit_id for *_, unit_ids in spaces for unit_id in unit_ids}
+    commons_muted = any(space["mutes_commons"] for space in spaces)
+    shelves = [space["pk"] for space in spaces if not (commons_muted and space["key"] == Space.COMMONS)]
+    shelves += [-space["pending_shelf"] for space in spaces if space["pending_shelf"]]
+    muted = {unit_id for space in spaces for unit_id in space["muted"]}
 
     def load(keys: Iterable[int]) -> dict[int, types.Unit]:
         return {row["pk"]: for_readers(row) for row in _served_rows(user, list(keys)) if row["uid"] not in muted}
@@ -52,8 +53,9 @@ def space_index(space: Space, repository: str = "") -> Index:
 
 
 @prepared
-def _visible_spaces(user: User | None) -> QuerySet[Space, tuple[int, str, bool, Any]]:
-    return Space.objects.visible_to(user).values_list("pk", "key", "mutes_commons", "muted")
+def _visible_spaces(user: User | None) -> QuerySet[Space, Any]:
+    own = PendingShelf.objects.filter(space=OuterRef("pk"), author=user.pk if user else None).values("pk")
+    return Space.objects.visible_to(user).values("pk", "key", "mutes_commons", "muted", pending_shelf=Subquery(own))
 
 
 @prepared

@@ -1,6 +1,7 @@
 """Finding and locking spaces. A space's row is made when it is first needed."""
 
 import secrets
+from collections.abc import Iterable
 
 from accounts.keys import Caller
 from accounts.models import Organization, User
@@ -53,8 +54,13 @@ def may_nominate(user: User, space: Space) -> bool:
 
 
 def lock_space(space_id: int) -> Space:
-    """Wait for the space's other writers. To hold several: the commons, then an organization, then a person's."""
+    """Wait for the space's other writers. A transaction that needs several spaces begins with `lock_spaces`."""
     return Space.objects.select_for_update(no_key=True).get(pk=space_id)
+
+
+def lock_spaces(spaces: Iterable[Space]) -> list[Space]:
+    """Always in the same order, which rules out a deadlock."""
+    return [lock_space(space.pk) for space in sorted(set(spaces), key=lambda space: space.key)]
 
 
 def advance_feed(space_id: int, changes: int) -> range:

@@ -12,8 +12,8 @@ from cq_client.core.units import content_hash, repeat_key
 from knowledge import catalog, evidence
 from knowledge.documents import document, documents
 from knowledge.index import unit_index
-from knowledge.models import Outcome, Revision, Space, Unit
-from knowledge.spaces import advance_feed, lock_space, personal_space
+from knowledge.models import Outcome, PendingShelf, Revision, Space, Unit
+from knowledge.spaces import advance_feed, lock_space
 
 
 def draft_revision(content: Content, author: User | None, signature: Signature | None = None) -> Revision:
@@ -82,8 +82,6 @@ def save_unit(unit: Unit, *, only_votes_changed: bool = False) -> None:
     if only_votes_changed and unit.state == Unit.State.LIVE:
         unit_index().rescore(unit.pk, unit.confidence)
         return
-    if unit.author and not unit.space.is_personal:
-        lock_space(personal_space(unit.author).pk)  # the unit may be leaving its author's shelf
     if shelf := _shelf(unit):
         unit_index().add([(unit.pk, shelf, document(unit))])
     else:
@@ -98,9 +96,9 @@ def tell(user_id: int | None, unit: Unit, fate: Outcome.Fate, reason: str = "") 
 
 
 def _shelf(unit: Unit) -> int | None:
-    """A pending unit is indexed among its author's own, so that it takes no place in anyone else's results."""
+    """The unit's place in the search index: its space's id, or the negated id of a `PendingShelf`."""
     if unit.state == Unit.State.LIVE:
         return unit.space_id
-    if unit.state == Unit.State.PENDING and unit.author:
-        return lock_space(personal_space(unit.author).pk).pk
+    if unit.state == Unit.State.PENDING and unit.author_id:
+        return -PendingShelf.objects.get_or_create(space_id=unit.space_id, author_id=unit.author_id)[0].pk
     return None

@@ -115,6 +115,19 @@ class Dismissal(models.Model):
         return self.reason
 
 
+class Revocation(models.Model):
+    """A person has lost their standing in an organization. It outlives their membership, which they could renew."""
+
+    space = models.ForeignKey(Space, models.CASCADE, related_name="revocations", db_index=False)
+    person = models.ForeignKey(User, models.CASCADE, related_name="revocations")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["space", "person"], name="one_revocation")]
+
+    def __str__(self) -> str:
+        return f"{self.person} in {self.space}"
+
+
 class Copy(models.Model):
     """A commons unit that was made from a private one, so that a purge can follow it. Never shown."""
 

@@ -66,3 +66,19 @@ class Space(models.Model):
     @property
     def tier(self) -> Tier:
         return "public" if self.is_commons else "private"
+
+
+class PendingShelf(models.Model):
+    """Where the search index keeps one author's units while they wait for review in one space.
+
+    There they take no place in anyone else's results, and that space's lock is the only one that a writer needs.
+    """
+
+    space = models.ForeignKey(Space, models.CASCADE, related_name="pending_shelves", db_index=False)
+    author = models.ForeignKey(User, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["space", "author"], name="one_pending_shelf")]
+
+    def __str__(self) -> str:
+        return f"{self.author} in {self.space}"

@@ -16,6 +16,7 @@ class Epoch(models.Model):
     space = models.ForeignKey(Space, models.CASCADE, related_name="+", db_index=False)
     counter = models.BigIntegerField()
     name = models.CharField(max_length=16)
+    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["space", "counter"], name="one_epoch")]
@@ -30,6 +31,7 @@ class Receipt(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
     key = models.CharField(max_length=64)
     unit_id = models.CharField(max_length=35, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "key"], name="one_receipt")]

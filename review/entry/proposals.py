@@ -15,7 +15,7 @@ from cq_client.core.types import Content, Signature
 from cq_client.core.units import ID_PATTERN, new_id, repeat_key
 from knowledge.models import Space, Unit
 from knowledge.search import agent_index
-from knowledge.spaces import commons, lock_space, may_nominate, require_member
+from knowledge.spaces import commons, lock_space, lock_spaces, may_nominate, require_member
 from knowledge.units import add_units, draft_revision, lock_unit, save_unit
 from review.entry.nominations import open_nomination
 from review.entry.submissions import Submission, accept
@@ -49,7 +49,8 @@ def propose(
 def nominate(user: User, source: Unit) -> Proposal:
     """Offer a copy of a personal or organization unit to the commons. The copy has a new id and no link back."""
     spend("nominate", user)
-    public = lock_space(commons().pk)
+    public = commons()
+    lock_spaces([public, source.space])
     source = lock_unit(source)
     content = public_content(user, source)
     signature: Signature | None = source.revision.signature

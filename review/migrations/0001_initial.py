@@ -317,6 +317,32 @@ class Migration(migrations.Migration):
                 "indexes": [models.Index(fields=["space", "id"], name="audit_latest")],
             },
         ),
+        migrations.CreateModel(
+            name="Revocation",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="revocations",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "space",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="revocations",
+                        to="knowledge.space",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("space", "person"), name="one_revocation")],
+            },
+        ),
         migrations.AddIndex(
             model_name="nomination",
             index=models.Index(fields=["space", "state", "id"], name="nomination_queue"),

@@ -11,7 +11,7 @@ from accounts.models import SigningKey, User
 from accounts.signing import revoke_signing_key
 from cq_client.core.errors import ConflictError, NotAllowedError
 from knowledge.models import Outcome, Revision, Space, Unit, Vote
-from knowledge.spaces import lock_space
+from knowledge.spaces import commons, lock_space, lock_spaces
 from knowledge.units import lock_unit, save_unit, tell
 from review import audit
 from review.entry.added_errors import rebase_added_errors
@@ -71,9 +71,10 @@ def recall_key(actor: User, key: SigningKey) -> Recall:
     if actor.pk != key.user_id and not actor.is_operator:
         raise NotAllowedError("Only a key's owner or an operator can report it stolen.")
     revoke_signing_key(key)
-    spaces = Space.objects.filter(pk__in=signed_with(key).values("unit__space"))
-    for space in sorted(spaces, key=lambda space: space.key):  # the order in which spaces are locked
-        audit.record_in(lock_space(space.pk), "key stolen", actor, key.user)
+    holders = Space.objects.filter(pk__in=signed_with(key).values("unit__space"))
+    lock_spaces([commons(), *holders])  # a signed unit may be on its way to the commons
+    for space in holders.all():
+        audit.record_in(space, "key stolen", actor, key.user)
     recall = _recall(actor, Recall(contributor=key.user, key=key), signed_with(key))
     recall.save()
     return recall

@@ -30,9 +30,10 @@ def change_standing(actor: User, space: Space, person: User, standing: User.Stan
     if space.is_commons:
         person.commons_standing = standing
         person.save(update_fields=["commons_standing"])
+    elif standing == User.Standing.REVOKED:
+        space.revocations.get_or_create(person=person)
     else:
-        kept = standing != User.Standing.REVOKED
-        person.memberships.filter(organization=space.organization_id or 0).update(has_standing=kept)
+        space.revocations.filter(person=person).delete()
     audit.record_in(space, f"standing {standing.replace('_', ' ')}", actor, person)
     refresh_votes(person, space)
 

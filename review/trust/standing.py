@@ -2,11 +2,12 @@
 
 from datetime import timedelta
 
+from django.db.models import Exists
 from django.utils import timezone
 
 from accounts.models import REVIEWING_ROLES, User
 from knowledge.models import Space, Unit, Vote
-from review.models import Dismissal
+from review.models import Dismissal, Revocation
 
 ACCOUNT_AGE = timedelta(days=30)
 MERITS = 2
@@ -22,7 +23,8 @@ def has_standing(user: User, space: Space) -> bool:
     if space.is_personal:
         return True
     if not space.is_commons:
-        return user.memberships.filter(organization=space.organization_id, has_standing=True).exists()
+        revoked = Revocation.objects.filter(space=space, person=user)
+        return user.memberships.filter(~Exists(revoked), organization=space.organization_id).exists()
     if user.banned_at or user.commons_standing == User.Standing.REVOKED:
         return False
     if user.commons_role in REVIEWING_ROLES or user.commons_standing == User.Standing.GRANTED:

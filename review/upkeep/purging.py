@@ -3,13 +3,14 @@
 from django.db import connection, transaction
 
 from accounts.models import User
+from cq_client.core.errors import NotAllowedError
 from cq_client.core.types import Content
 from cq_client.core.units import content_hash
 from knowledge.models import Revision, Unit
-from knowledge.spaces import commons, lock_space
+from knowledge.spaces import commons, lock_spaces
 from knowledge.units import lock_unit, save_unit
 from review.models import AuditEntry, Decision
-from review.roles import require_admin
+from review.roles import is_admin, may_review
 from review.trust.cases import close_cases
 from review.upkeep.editing import take_out
 
@@ -28,17 +29,23 @@ ERASED: Content = {
 }
 
 
+def may_purge(user: User, unit: Unit) -> bool:
+    """A shared space's admins may, and a personal space's owner."""
+    return unit.space.owner_id == user.pk or (may_review(user, unit.space) and is_admin(user, unit.space))
+
+
 @transaction.atomic
-def purge(admin: User, unit: Unit) -> None:
+def purge(user: User, unit: Unit) -> None:
     """Erase the unit, the units merged into it, and its copies in the commons. Caches follow at their next sync."""
-    require_admin(admin, unit.space)
-    lock_space(commons().pk)  # first, as the order of locks demands
-    _erase(admin, unit)
+    if not may_purge(user, unit):
+        raise NotAllowedError(f"Only {'its owner' if unit.space.is_personal else 'an admin'} may purge {unit}.")
+    lock_spaces([commons(), unit.space])
+    _erase(user, unit)
     if connection.vendor == "sqlite":
         transaction.on_commit(_empty_write_ahead_log, robust=True)
 
 
-def _erase(admin: User | None, unit: Unit) -> None:
+def _erase(actor: User | None, unit: Unit) -> None:
     unit = lock_unit(unit)
     if unit.state == Unit.State.PURGED:
         return
@@ -50,13 +57,13 @@ def _erase(admin: User | None, unit: Unit) -> None:
     unit.votes.update(detail="")
     unit.revision.refresh_from_db()
     unit.baseline = None
-    take_out(unit, admin, Unit.State.PURGED, "Purged by an admin. If it held a secret, revoke that secret.")
+    take_out(unit, actor, Unit.State.PURGED, "Purged. If it held a secret, revoke that secret.")
     close_cases(unit)
     unit.space.facet_counts.filter(count=0).delete()
     for merged in unit.predecessors.filter(state=Unit.State.MERGED):
-        _erase(admin, merged)
+        _erase(actor, merged)
     for link in unit.copies.all():
-        _erase(None, link.copy)  # the commons' trail does not name an organization's admin
+        _erase(None, link.copy)  # the commons' trail must not name the source
 
 
 def _take_back_merged_errors(source: Unit) -> None:

@@ -13,7 +13,7 @@ from knowledge import catalog, evidence
 from knowledge.feed import Cursor, read_page
 from knowledge.index import unit_index
 from knowledge.models import Unit, Vote
-from knowledge.spaces import personal_space
+from knowledge.search import agent_index
 from review.entry import decisions, proposals
 from review.entry.screening import screen_due
 from review.models import Decision, Desk, Nomination, Recall
@@ -128,6 +128,6 @@ def test_any_sequence_keeps_the_invariants(seed, acme, commons, teammate):
             screen_due()
             check(space, follow(feed, cursors, teammate))
     for person in players.people:
-        own_shelf = unit_index().view([personal_space(person).pk], dict)
-        assert own_shelf.size() == person.units.filter(state="pending").count()
+        served = space.units.filter(state="live") | person.units.filter(state="pending")
+        assert agent_index(person).size() == served.count()
     assert Decision.objects.exists()

@@ -4,7 +4,7 @@ import pysequoia
 import pytest
 from django.db import connection
 
-from accounts.models import SigningKey
+from accounts.models import SigningKey, User
 from accounts.people import add_user
 from cq_client.core.errors import ConflictError, InvalidInputError, NotAllowedError
 from cq_client.core.intake import prepare
@@ -16,8 +16,11 @@ from knowledge.spaces import personal_space
 from review.entry.proposals import nominate, propose
 from review.entry.screening import screen_due
 from review.trust.recall import ban, recall_key, undo_recall
+from review.trust.reputation import set_standing
+from review.trust.rulings import remove
+from review.trust.standing import has_standing
 from review.trust.voting import confirm, flag
-from review.upkeep.editing import revise
+from review.upkeep.editing import revise, withdraw
 from review.upkeep.merging import merge, unmerge
 from review.upkeep.purging import purge
 from tests.support.cast import approve, fields, live_unit
@@ -143,3 +146,36 @@ def test_a_purge_reaches_what_a_reversed_merge_left_behind(unit, acme, author, r
     unmerge(reviewer, twin)
     purge(add_user("boss", "acme", "admin"), twin)
     assert (tables_holding(SECRET), now(unit).state) == ([], "live")
+
+
+def test_an_owner_purges_a_personal_unit_and_its_commons_copy(author, teammate, operator, commons_reviewer):
+    unit = live_unit(author, personal_space(author), None, summary=f"Enums {SECRET}")
+    copy = approve(nominate(author, unit).unit, commons_reviewer)
+    revise(author, unit.uid, fields(detail=SECRET))
+    withdraw(author, unit.uid)
+    for stranger, target in ((teammate, unit), (operator, unit), (author, copy)):
+        with pytest.raises(NotAllowedError):
+            purge(stranger, target)
+    purge(author, unit)
+    assert tables_holding(SECRET) == []
+    assert [change.get("purged") for change in read_page(author, {}, 100).changes] == [True, True]
+
+
+@pytest.mark.parametrize("leaves_first", [False, True])
+def test_leaving_and_joining_again_restores_no_standing(leaves_first, unit, acme, author, reviewer):
+    if leaves_first:
+        author.memberships.all().delete()
+    remove(reviewer, unit, harmful=True)
+    author.memberships.all().delete()
+    add_user("author", "acme")
+    assert not has_standing(author, acme)
+    set_standing(reviewer, acme, author, User.Standing.GRANTED)
+    assert has_standing(author, acme)
+
+
+def test_leaving_and_joining_again_undoes_no_recall(unit, acme, teammate):
+    confirm(teammate, unit.uid)
+    ban(add_user("boss", "acme", "admin"), acme, teammate)
+    teammate.memberships.all().delete()
+    confirm(add_user("teammate", "acme"), unit.uid)
+    assert now(unit).confidence == 0.5
