@@ -24,7 +24,7 @@ DEFAULT_DAYS = 90
 MAX_DAYS = 365
 MAX_NAME = 64
 _CREDENTIAL = re.compile(r"cq[at]\.v1\.([0-9a-f]{32})\.([0-9a-z.]{52,80})")
-_LAST_USED_PRECISION = timedelta(minutes=1)  # so that a busy key does not write on every read
+_LAST_USED_PRECISION = timedelta(hours=1)  # an agent syncs once a minute, and should not write each time
 
 
 class InvalidKeyError(CqError):

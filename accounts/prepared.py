@@ -1,16 +1,18 @@
 """Queries that are compiled once. Building one costs Django several times what the database needs to answer it."""
 
-from collections.abc import Callable, Iterator
-from copy import copy
+from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
 from functools import lru_cache, wraps
 from itertools import count
 from typing import Any, ParamSpec, TypeVar
 
-from django.db import connections
+from django.db import connection
 from django.db.models import Expression, Field, Model, QuerySet
 
 Arguments = ParamSpec("Arguments")
 Row = TypeVar("Row")
+
+_slot_values = ContextVar[list[Any]]("slot_values")
 
 
 class _Slot(Expression):
@@ -33,26 +35,35 @@ def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Argumen
     build_any: Callable[..., QuerySet[Any, Row]] = build
 
     @lru_cache(maxsize=256)
-    def compile_for(shapes: tuple[Any, ...]) -> tuple[QuerySet[Any, Row], Any, str, Any]:
+    def compile_for(shapes: tuple[Any, ...]) -> Iterable[Row]:
         slots = map(_Slot, count())
-        queryset = build_any(*(_stand_in(shape, slots) for shape in shapes))
-        compiler = queryset.query.get_compiler(queryset.db)
-        sql, parameters = compiler.as_sql()
-        return queryset, compiler, sql, parameters
+        return _rows_of(build_any(*(_stand_in(shape, slots) for shape in shapes)))
 
     @wraps(build)
     def run(*arguments: Any) -> list[Row]:
         if not all(arguments):
             return list(build_any(*arguments))
-        template, compiled, sql, parameters = compile_for(tuple(map(_shape, arguments)))
-        values = [value for argument in arguments for value in _values(argument)]
-        bound = [values[parameter.position] if isinstance(parameter, _Slot) else parameter for parameter in parameters]
-        queryset, compiler = template.all(), copy(compiled)
-        compiler.connection, compiler.as_sql = connections[queryset.db], lambda: (sql, bound)
-        queryset.query.get_compiler = lambda *_, **__: compiler  # type: ignore[method-assign]
-        return list(queryset)
+        rows = compile_for(tuple(map(_shape, arguments)))
+        _slot_values.set([value for argument in arguments for value in _values(argument)])
+        return list(rows)
 
     return run  # type: ignore[return-value]
+
+
+def _rows_of(queryset: Any) -> Iterable[Any]:
+    """Each iteration runs the query, with its thread's `_slot_values` and on its thread's connection."""
+    compiler = queryset.query.get_compiler(queryset.db)
+    sql, parameters = compiler.as_sql()
+    converters = compiler.get_converters([column for column, *_ in compiler.select[: compiler.col_count]])
+
+    def bound_sql() -> tuple[str, list[Any]]:
+        values = _slot_values.get()
+        return sql, [values[each.position] if isinstance(each, _Slot) else each for each in parameters]
+
+    compiler.connection, compiler.as_sql, compiler.get_converters = connection, bound_sql, lambda _: converters
+    queryset.query.get_compiler = lambda *_, **__: compiler
+    rows: Iterable[Any] = queryset._iterable_class(queryset)  # the queryset itself would keep its first result
+    return rows
 
 
 def _shape(argument: Any) -> Any:

@@ -3,7 +3,6 @@
 from typing import Any
 from urllib.parse import urlsplit
 
-from a2wsgi import WSGIMiddleware
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
@@ -11,12 +10,13 @@ from starlette.routing import Router
 from starlette.types import Receive, Scope, Send
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
-from cq_site.web.threads import QueryLane
+from cq_site.web.threads import WsgiThreads
 
-_wsgi: Any = get_wsgi_application()
-_django: Any = WSGIMiddleware(_wsgi, workers=8)
-# On SQLite a query waits for nothing, so a second thread would only fight for the interpreter.
-_queries = QueryLane(_wsgi, threads=1 if connection.vendor == "sqlite" else 3)
+_wsgi = get_wsgi_application()
+_django = WsgiThreads(_wsgi, 8, "django")
+# Queries have threads of their own, so that writers who wait for a lock hold up none. On SQLite a query waits for
+# nothing, so a second thread would only fight for the interpreter.
+_queries = WsgiThreads(_wsgi, 1 if connection.vendor == "sqlite" else 3, "query")
 
 from mcp_bridge.app import RemoteTools  # noqa: E402 - its models need Django set up
 

@@ -1,7 +1,12 @@
 """A query compiled once gives what the same query gives when built afresh."""
 
-import pytest
+from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+from django.db import connection
+
+from accounts.models import User
+from accounts.people import add_user
 from accounts.prepared import prepared
 from knowledge.models import Unit
 from knowledge.spaces import personal_space
@@ -29,3 +34,18 @@ def test_each_caller_gets_their_own_rows(
             for some in (keys, keys[:1], keys[1:], keys[2:], []):
                 expected = [(unit, unit.current.content) for unit in build(user, state, some)]
                 assert [(unit, unit.current.content) for unit in run(user, state, some)] == expected
+
+
+def test_threads_that_share_a_query_keep_their_own_values(transactional_db):
+    names = [add_user(f"user-{number}").username for number in range(4)]
+    run = prepared(lambda name: User.objects.filter(username=name).values("username", "date_joined"))
+
+    def answers(name):
+        try:
+            return [row for _ in range(200) for row in run(name)]
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(names)) as threads:
+        for name, rows in zip(names, threads.map(answers, names), strict=True):
+            assert rows == [{"username": name, "date_joined": User.objects.get(username=name).date_joined}] * 200
