@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from django.db import Error, connection, transaction
-from django.db.models import Count, Min, Q, Sum
+from django.db.models import Count, Min, Sum
 from django.utils import timezone
 from prometheus_client import generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
@@ -20,6 +20,7 @@ from knowledge.models import FacetCount
 from review.models import Nomination
 
 BUCKETS = (0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
+VERDICTS_COUNTED = 1000  # so that a scrape costs the same at any size
 
 # Django's upsert can overwrite a count but not add to it; both databases share this syntax.
 _ADD_TO_COUNT = """
@@ -106,14 +107,12 @@ def _queues() -> Iterator[Metric]:
 
 
 def _verdicts() -> Metric:
-    found = Nomination.objects.filter(screened=True).aggregate(
-        total=Count("pk"),
-        passed=Count("pk", filter=Q(findings=[])),
-        # SQLite has no JSON containment. A quote inside a string is escaped, so only the key can match.
-        blocked=Count("pk", filter=Q(findings__icontains='"blocks": true')),
+    latest = Nomination.objects.order_by("-pk").only("screened", "findings")[:VERDICTS_COUNTED]
+    found = Counter(
+        "block" if each.is_blocked else "hold" if each.findings else "pass" for each in latest if each.screened
     )
-    verdicts = GaugeMetricFamily("cq_guardrail_verdicts", "Screened nominations on record.", labels=["verdict"])
-    verdicts.add_metric(["pass"], found["passed"])
-    verdicts.add_metric(["hold"], found["total"] - found["passed"] - found["blocked"])
-    verdicts.add_metric(["block"], found["blocked"])
+    meaning = f"Verdicts on the latest {VERDICTS_COUNTED} nominations."
+    verdicts = GaugeMetricFamily("cq_guardrail_verdicts", meaning, labels=["verdict"])
+    for verdict in ("pass", "hold", "block"):
+        verdicts.add_metric([verdict], found[verdict])
     return verdicts
