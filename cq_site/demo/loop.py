@@ -43,8 +43,8 @@ def {function}({name}):
 say = partial(print, flush=True)
 
 
-class Machine:
-    """A developer's laptop, with a store and a key of its own."""
+class Developer:
+    """A member of the organization, with a store and a key of their own."""
 
     def __init__(self, name: str) -> None:
         self.user = add_user(name, ORGANIZATION)
@@ -81,7 +81,7 @@ class Machine:
 def play() -> None:
     add_user("reviewer", role=Role.ADMIN)
     reviewer = add_user("reviewer", ORGANIZATION, Role.ADMIN)
-    author, teammate = Machine("author"), Machine("teammate")
+    author, teammate = Developer("author"), Developer("teammate")
 
     first_failure = author.fail("billing.py", "is_overdue", "due", gap=1)
     _show("1. The author's agent hits an error:", first_failure)

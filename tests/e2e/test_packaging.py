@@ -88,6 +88,7 @@ def test_each_wheel_runs_its_job(client, server, tmp_path):
     assert "skills/cq/SKILL.md" in script(client, "cq", "install", "pi")
     script(server, "cq-server", "adduser", "ada", "--org=acme")
     assert script(server, "cq-server", "apikey", "ada").strip()
+    assert server.read("cq_site/downloads/client.toml") == (ROOT / "client/pyproject.toml").read_bytes()
     templates = {path.relative_to(ROOT).as_posix() for path in (ROOT / "templates").rglob("*.html")}
     assert {f"cq_site/{name}" for name in templates} <= set(server.namelist())
 
