@@ -1,15 +1,32 @@
-"""The forms of the account pages."""
+"""The base of every page's form, and the forms of the account pages."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
 from accounts.keys import DEFAULT_DAYS, MAX_DAYS, MAX_NAME
 from accounts.models import Admission, Organization, Role, User
+from cq_client.core.errors import CqError, InvalidInputError
 
 
 class Form(forms.Form):
-    def __init__(self, data: QueryDict | None) -> None:
-        super().__init__(data, label_suffix="")
+    def __init__(self, data: QueryDict | None = None, **options: Any) -> None:
+        super().__init__(data, label_suffix="", **options)
+
+    @contextmanager
+    def showing_refusals(self) -> Iterator[None]:
+        """On the form, so that what was typed is kept; beside the field, where the refusal names one."""
+        try:
+            yield
+        except CqError as error:
+            field = error.field.partition(".")[0] if isinstance(error, InvalidInputError) else ""
+            if field in self.fields:
+                self.add_error(field, str(error).partition(": ")[2])
+            else:
+                self.add_error(None, str(error))
 
 
 class SpaceForm(Form):
@@ -48,6 +65,10 @@ class RoleForm(Form):
 class InvitationForm(RoleForm):
     places = forms.IntegerField(label="People who may use it", min_value=1, max_value=1000, initial=1)
     days = forms.IntegerField(label="Days until it expires", min_value=1, max_value=30, initial=7)
+
+
+class NewcomerForm(Form):
+    username = forms.CharField(label="Choose a name", max_length=40, help_text="Your team sees it on your units.")
 
 
 class AdmissionForm(Form):

@@ -1,4 +1,4 @@
-"""From what a provider says of someone to their account and memberships."""
+"""From what a provider or an invitation says of someone to their account and memberships."""
 
 import re
 from collections.abc import Sequence
@@ -11,10 +11,11 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from accounts import providers
 from accounts.models import Admission, Identity, Invitation, User
 from accounts.organizations import accept_invitation
 from accounts.people import FIRST_ADMIN, new_user
-from cq_client.core.errors import ConflictError, NotAllowedError
+from cq_client.core.errors import ConflictError, InvalidInputError, NotAllowedError
 
 
 class Claims(NamedTuple):
@@ -41,6 +42,23 @@ def user_for(claims: Claims, invitation: Invitation | None = None) -> User:
     if not user.is_active:
         raise NotAllowedError("This account was deactivated.")
     _reread(user, claims, rules)
+    return user
+
+
+def may_join_by_name() -> bool:
+    """Where there is a provider, it alone says who a newcomer is."""
+    return settings.SIGNUP != "closed" and not providers.labels()
+
+
+@transaction.atomic
+def join_by_name(name: str, invitation: Invitation) -> User:
+    """A new account for the holder of an invitation."""
+    if not may_join_by_name():
+        raise NotAllowedError("Sign in first.")
+    if _is_taken(name):
+        raise InvalidInputError("username", "This name is taken.")
+    user = new_user(name)
+    accept_invitation(user, invitation)
     return user
 
 
@@ -75,4 +93,8 @@ def _reread(user: User, claims: Claims, rules: dict[int, Admission]) -> None:
 def _free_name(suggested: str) -> str:
     name = re.sub(r"[^A-Za-z0-9._-]+", "-", suggested.partition("@")[0]).strip("._-")[:40] or "user"
     names = (f"{name}-{number}" if number > 1 else name for number in count(1))
-    return next(n for n in names if n.lower() != FIRST_ADMIN and not User.objects.filter(username__iexact=n).exists())
+    return next(candidate for candidate in names if not _is_taken(candidate))
+
+
+def _is_taken(name: str) -> bool:
+    return name.lower() == FIRST_ADMIN or User.objects.filter(username__iexact=name).exists()

@@ -1,19 +1,17 @@
 """What all pages share."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import User
-from cq_client.core.errors import ConflictError, CqError, InvalidInputError, RateLimitedError, UnknownUnitError
+from cq_client.core.errors import CqError, RateLimitedError, UnknownUnitError
 
 View = Callable[..., HttpResponseBase]
 
@@ -58,17 +56,6 @@ def _refusal_page(request: HttpRequest, error: CqError) -> HttpResponse:
 
 def signed_in(request: HttpRequest) -> User | None:
     return request.user if isinstance(request.user, User) else None
-
-
-@contextmanager
-def errors_on(form: BaseForm) -> Iterator[None]:
-    """Show a refusal of the form's input beside it."""
-    try:
-        yield
-    except InvalidInputError as error:
-        form.add_error(error.field if error.field in form.fields else None, str(error).partition(": ")[2])
-    except ConflictError as error:
-        form.add_error(None, str(error))
 
 
 def posted(request: HttpRequest, button: str) -> QueryDict | None:

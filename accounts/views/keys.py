@@ -10,7 +10,7 @@ from accounts.forms import KeyForm, SigningKeyForm
 from accounts.keys import issue_key
 from accounts.models import User
 from accounts.rates import spend_both
-from accounts.views.common import errors_on, member_page, posted
+from accounts.views.common import member_page, posted
 
 
 @member_page("GET", "POST")
@@ -19,13 +19,13 @@ def keys(request: HttpRequest, user: User) -> HttpResponse:
     new_key = ""
     if key_form.is_valid():
         spend_both("create", user, request)
-        with errors_on(key_form):
+        with key_form.showing_refusals():
             options = dict(key_form.cleaned_data)
             new_key = issue_key(user, options.pop("space"), **options)
             key_form = KeyForm(user, None)
     if signing_form.is_valid():
         spend_both("create", user, request)
-        with errors_on(signing_form):
+        with signing_form.showing_refusals():
             registered = signing.register_signing_key(user, signing_form.cleaned_data["proof"])
             messages.success(request, f"The signing key {registered} is registered.")
             return redirect("keys")

@@ -6,11 +6,12 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from accounts import organizations, providers
-from accounts.forms import AdmissionForm, InvitationForm, OrganizationForm, RoleForm
+from accounts import identities, organizations, providers
+from accounts.forms import AdmissionForm, InvitationForm, NewcomerForm, OrganizationForm, RoleForm
 from accounts.models import Membership, Role, User
 from accounts.rates import client_address, spend, spend_both
-from accounts.views.common import errors_on, member_page, posted, public_page, signed_in
+from accounts.views.common import member_page, posted, public_page, signed_in
+from accounts.views.signin import enter
 from cq_client.core.errors import NotAllowedError
 
 MEMBERS_PER_PAGE = 100
@@ -21,13 +22,16 @@ def overview(request: HttpRequest, user: User) -> HttpResponse:
     form = OrganizationForm(request.POST or None)
     if form.is_valid():
         spend_both("create", user, request)
-        with errors_on(form):
+        with form.showing_refusals():
             return redirect("organization", organizations.create_organization(user, **form.cleaned_data).slug)
+    may_create = organizations.may_create(user)
     context = {
         "memberships": user.memberships.select_related("organization").order_by("organization__slug"),
-        "form": form if organizations.may_create(user) else None,
+        "form": form if may_create else None,
     }
-    return render(request, "accounts/organizations.html", context)
+    return render(
+        request, "accounts/organizations.html", context, status=403 if form.is_bound and not may_create else 200
+    )
 
 
 @member_page("GET", "POST")
@@ -41,7 +45,7 @@ def detail(request: HttpRequest, user: User, slug: str) -> HttpResponse:
         new_link = organizations.invite(own, **invitation_form.cleaned_data)
     if admission_form.is_valid():
         spend_both("create", user, request)
-        with errors_on(admission_form):
+        with admission_form.showing_refusals():
             organizations.add_admission(own, **admission_form.cleaned_data)
             return redirect("organization", slug)
     members = own.organization.memberships.select_related("user", "admission").order_by("user__username")
@@ -103,13 +107,20 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
     spend("link", client_address(request))
     if not (found := organizations.find_invitation(secret)):
         raise NotAllowedError("This invitation was used up or cancelled, or has expired. Ask for a new one.")
+    welcome, form = f"You are a member of {found.organization}.", NewcomerForm(posted(request, "newcomer"))
     if request.method == "POST" and (user := signed_in(request)):
         spend("link", user)
         organizations.accept_invitation(user, found)
-        messages.success(request, f"You are a member of {found.organization}.")
+        messages.success(request, welcome)
         return redirect("connect")
+    if form.is_valid():
+        with form.showing_refusals():
+            response = enter(request, identities.join_by_name(form.cleaned_data["username"], found), "")
+            messages.success(request, welcome)
+            return response
     context = {
         "invitation": found,
+        "form": form if identities.may_join_by_name() else None,
         "secret": secret,
         "next": request.path,
         "providers": providers.labels(),

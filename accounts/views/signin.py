@@ -36,7 +36,7 @@ def by_link(request: HttpRequest, secret: str) -> HttpResponse:
     user = redeem_link(secret)
     if user is None:
         return _page(request, "That link was used already, or has expired.")
-    return _enter(request, user, request.COOKIES.get(_NEXT_COOKIE, ""))
+    return enter(request, user, request.COOKIES.get(_NEXT_COOKIE, ""))
 
 
 @public_page("POST")
@@ -67,7 +67,7 @@ def callback(request: HttpRequest, provider: str) -> HttpResponse:
     except CqError as error:
         return _page(request, str(error))
     joined = invitation is not None and user.memberships.filter(organization=invitation.organization).exists()
-    response = _enter(request, user, "" if joined else started.get("next", ""))
+    response = enter(request, user, "" if joined else started.get("next", ""))
     if invitation and joined:
         messages.success(request, f"You are a member of {invitation.organization}.")
     return response
@@ -78,7 +78,7 @@ def _page(request: HttpRequest, problem: str = "") -> HttpResponse:
     return render(request, "accounts/signin.html", context, status=403 if problem else 200)
 
 
-def _enter(request: HttpRequest, user: User, target: str) -> HttpResponse:
+def enter(request: HttpRequest, user: User, target: str) -> HttpResponse:
     spend("signin", user)
     request.session.clear_expired()
     login(request, user, "django.contrib.auth.backends.ModelBackend")

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from accounts.models import User
 from accounts.views.common import member_page
 from cq_client.core.errors import ConflictError
-from cq_site.pages.visitors import count_write
+from cq_site.pages.visitors import count_write, show_unit
 from knowledge.models import Space
 from knowledge.muting import set_muted
 from knowledge.search import find_unit
@@ -21,7 +21,7 @@ def confirm(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
     count_write(request, "vote")
     unit = voting.confirm(user, unit_id)
     own = unit.author_id == user.pk and not unit.space.is_personal
-    return _done(request, unit_id, "Noted. An author's own confirmation adds nothing." if own else "Confirmed.")
+    return show_unit(request, unit_id, "Noted. An author's own confirmation adds nothing." if own else "Confirmed.")
 
 
 @member_page("POST")
@@ -31,7 +31,7 @@ def flag(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
     if unit.state == unit.State.SUSPENDED:
         messages.success(request, "Flagged. The unit is out of service until a reviewer has looked at it.")
         return redirect("browse")
-    return _done(request, unit_id, "Flagged.")
+    return show_unit(request, unit_id, "Flagged.")
 
 
 @member_page("POST")
@@ -46,7 +46,7 @@ def withdraw(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
 def supersede(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
     count_write(request, "propose")
     editing.supersede(user, unit_id, request.POST.get("successor_id", "").strip())
-    return _done(request, unit_id, "Superseded.")
+    return show_unit(request, unit_id, "Superseded.")
 
 
 @member_page("POST")
@@ -54,7 +54,7 @@ def mute(request: HttpRequest, user: User, unit_id: str, slug: str) -> HttpRespo
     space = get_object_or_404(Space.objects.visible_to(user), organization__slug=slug)
     muted = "unmute" not in request.POST
     set_muted(user, space, find_unit(user, unit_id).uid, muted=muted)
-    return _done(request, unit_id, f"{'Muted' if muted else 'No longer muted'} for {space}.")
+    return show_unit(request, unit_id, f"{'Muted' if muted else 'No longer muted'} for {space}.")
 
 
 @member_page("GET", "HEAD", "POST")
@@ -68,9 +68,4 @@ def nominate(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
     count_write(request, "nominate")
     copy = proposals.nominate(user, source)
     news = "The commons has this unit already." if copy.is_repeat else "Nominated. This is the copy for the commons."
-    return _done(request, copy.unit.uid, news)
-
-
-def _done(request: HttpRequest, unit_id: str, news: str) -> HttpResponse:
-    messages.success(request, news)
-    return redirect("unit", unit_id)
+    return show_unit(request, copy.unit.uid, news)

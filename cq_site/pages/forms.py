@@ -4,20 +4,10 @@ from typing import Any
 
 from django import forms
 
+from accounts.forms import Form
 from cq_client.core import limits
-from cq_client.core.errors import CqError, InvalidInputError
 from cq_client.core.types import Content
 from knowledge.models import Space, Vote
-
-
-class Form(forms.Form):
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        self.label_suffix = ""
-
-    def add_refusal(self, error: CqError) -> None:
-        field = error.field.partition(".")[0] if isinstance(error, InvalidInputError) else None
-        self.add_error(field if field in self.fields else None, str(error))
 
 
 class TextField(forms.CharField):

@@ -1,11 +1,13 @@
-"""Who is looking at a page, and at which space."""
+"""Who is looking at a page, at which space, and what follows their writes."""
 
 from collections.abc import Callable
 from functools import wraps
 
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.http import Http404, HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
 
 from accounts.rates import client_address, spend
 from accounts.views.common import View, public_page, signed_in
@@ -31,6 +33,11 @@ def reader_page(*methods: str) -> Callable[[View], View]:
 def count_write(request: HttpRequest, action: str) -> None:
     """Against the visitor's address. Each action counts against the user itself."""
     spend(action, client_address(request))
+
+
+def show_unit(request: HttpRequest, unit_id: str, news: str) -> HttpResponse:
+    messages.success(request, news)
+    return redirect("unit", unit_id)
 
 
 def chosen_space(request: HttpRequest, spaces: list[Space]) -> Space:

@@ -3,13 +3,13 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 
 from accounts.models import User
 from accounts.views.common import member_page
-from cq_client.core.errors import CqError, NotAllowedError
+from cq_client.core.errors import NotAllowedError
 from cq_site.pages.forms import EditForm, NewUnitForm
-from cq_site.pages.visitors import count_write
+from cq_site.pages.visitors import count_write, show_unit
 from knowledge.models import Unit
 from knowledge.search import find_unit
 from knowledge.spaces import spaces_of
@@ -25,14 +25,11 @@ def write(request: HttpRequest, user: User) -> HttpResponse:
     twin = None
     if form.is_valid():
         given = form.cleaned_data
-        try:
+        with form.showing_refusals():
             count_write(request, "propose")
             proposal = propose(user, form.spaces[given["space"]], given, force=given["force"])
-        except CqError as error:
-            form.add_refusal(error)
-        else:
             if not proposal.is_repeat:
-                return _stored(request, proposal)
+                return _show_proposed(request, proposal)
             twin = proposal.unit
     return render(request, "pages/write.html", {"form": form, "twin": twin})
 
@@ -44,11 +41,9 @@ def edit(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
         raise NotAllowedError("You cannot edit this unit.")
     form = EditForm(request.POST or None, unit.revision.content)
     if form.is_valid():
-        try:
+        with form.showing_refusals():
             count_write(request, "propose")
-            return _stored(request, revise(user, unit.uid, form.edited()))
-        except CqError as error:
-            form.add_refusal(error)
+            return _show_proposed(request, revise(user, unit.uid, form.edited()))
     return render(request, "pages/write.html", {"form": form, "edited": unit})
 
 
@@ -61,12 +56,9 @@ def my_proposals(request: HttpRequest, user: User) -> HttpResponse:
     )
 
 
-def _stored(request: HttpRequest, proposal: Proposal) -> HttpResponse:
+def _show_proposed(request: HttpRequest, proposal: Proposal) -> HttpResponse:
     space = proposal.unit.space
-    if proposal.is_repeat:
-        messages.info(request, "Nothing was changed.")
-    else:
-        messages.success(request, "Saved." if space.is_personal else f"Sent to {space} for review.")
+    news = "Saved." if space.is_personal else f"Sent to {space} for review."
     if proposal.redacted:
         messages.warning(request, f"Redacted: {', '.join(proposal.redacted)}.")
-    return redirect("unit", proposal.unit.uid)
+    return show_unit(request, proposal.unit.uid, "Nothing was changed." if proposal.is_repeat else news)

@@ -41,7 +41,7 @@ class Environment(BaseSettings):
     cq_secret_key: str | None = Field(None, min_length=32)
     cq_open_commons: bool = False
     cq_trusted_proxies: Annotated[str, AfterValidator(_networks)] = "127.0.0.1,::1"
-    cq_signup: Literal["closed", "invited", "open"] = "closed"
+    cq_signup: Literal["closed", "invited", "open"] = "invited"
     cq_create_organizations: Literal["operators", "anyone"] = "operators"
     cq_signin_days: int = Field(30, ge=1, le=365)
     cq_github_client_id: str = ""

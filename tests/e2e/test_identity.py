@@ -34,7 +34,7 @@ def company():
 def server(tmp_path_factory, company):
     emails = [{"email": "octo@acme.example", "primary": True, "verified": True}]
     with providers.github({"id": 7, "login": "octo"}, emails) as github:
-        variables = {"CQ_SIGNUP": "invited", "CQ_OIDC_ISSUER": company.url, "CQ_GITHUB_URL": github}
+        variables = {"CQ_OIDC_ISSUER": company.url, "CQ_GITHUB_URL": github}
         for name in ("OIDC", "GITHUB"):
             variables |= {f"CQ_{name}_CLIENT_ID": "cq", f"CQ_{name}_CLIENT_SECRET": "secret"}
         with Server(tmp_path_factory.mktemp("identity") / "server", **variables) as server:

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
+from django.utils import timezone
 
 from accounts.models import Role
 from accounts.people import add_user
@@ -15,12 +16,12 @@ class Command(BaseCommand):
         parser.add_argument("--role", choices=Role.values, help="default for a newcomer: member")
 
     def handle(self, *, name: str, org: str | None, role: str | None, **options: Any) -> None:
+        started = timezone.now()
         user = add_user(name, org, role)
         role = user.memberships.get(organization__slug=org.lower()).role if org else user.commons_role
         self.stdout.write(f"{user} has the role {role} in {org or 'the commons'}.")
-        if hasattr(user, "identity"):  # anyone may have signed up under the name first
-            self.stdout.write(
-                f"This account was there already: {user.email or 'no email'}, from {user.identity.issuer}."
-            )
+        if user.date_joined < started:  # anyone may have signed up under the name first
+            known = f": {user.email or 'no email'}, from {user.identity.issuer}" if hasattr(user, "identity") else ""
+            self.stdout.write(f"This account was there already, since {user.date_joined:%d %b %Y}{known}.")
         if not user.is_active:
             self.stdout.write(f"The account is deactivated; `cq-server deactivate {user} --undo` lets it in again.")

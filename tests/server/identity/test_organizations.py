@@ -29,13 +29,38 @@ def invitation_by(admin, places=1):
     return link.split("/")[-2]
 
 
-def test_everything_is_closed_by_default(boss, operator):
-    admit(boss, "group", "engineers")
+def test_by_default_a_stranger_needs_an_invitation_and_only_operators_make_organizations(boss, operator):
     with pytest.raises(NotAllowedError, match="no account here"):
-        user_for(ZOE, organizations.find_invitation(invitation_by(boss)))
+        user_for(ZOE)
+    assert slugs(user_for(ZOE, organizations.find_invitation(invitation_by(boss)))) == ["acme"]
     with pytest.raises(NotAllowedError, match="only operators"):
         organizations.create_organization(boss, "new", "New")
     assert organizations.create_organization(operator, "New", "New").slug == "new"
+
+
+def test_closed_sign_up_admits_nobody(boss, settings):
+    settings.SIGNUP = "closed"
+    admit(boss, "group", "engineers")
+    with pytest.raises(NotAllowedError, match="no account here"):
+        user_for(ZOE, organizations.find_invitation(invitation_by(boss)))
+
+
+def test_with_no_provider_an_invitation_makes_an_account_under_a_free_name(boss, client):
+    page = f"/invitations/{invitation_by(boss)}/"
+    for name, problem in (("BOSS", "is taken"), ("Admin", "is taken"), ("deleted:a", "Enter a valid username")):
+        assert problem in client.post(page, {"form": "newcomer", "username": name}).text
+    assert "You are a member of acme" in client.post(page, {"form": "newcomer", "username": "zoe"}, follow=True).text
+    assert User.objects.exclude(pk=boss.pk).get().memberships.get().role == "reviewer"
+    client.logout()
+    assert client.post(page, {"form": "newcomer", "username": "second"}).status_code == 403
+
+
+@pytest.mark.parametrize(("name", "value"), [("SIGNUP", "closed"), ("OIDC_ISSUER", ZOE.issuer)])
+def test_a_name_alone_is_no_way_around_a_provider_or_closed_sign_up(boss, client, settings, name, value):
+    setattr(settings, name, value)
+    reply = client.post(f"/invitations/{invitation_by(boss)}/", {"form": "newcomer", "username": "zoe"})
+    assert "Choose a name" not in reply.text
+    assert list(User.objects.all()) == [boss]
 
 
 @pytest.mark.parametrize("slug", ["ACME", "commons", "Personal", "two words"])
@@ -65,8 +90,7 @@ def test_an_added_user_connects_one_provider(boss, author):
             connect(user, claims)
 
 
-def test_a_rule_admits_nobody_before_an_operator_approves(boss, operator, settings, session_of):
-    settings.SIGNUP = "invited"
+def test_a_rule_admits_nobody_before_an_operator_approves(boss, operator, session_of):
     rule = organizations.add_admission(boss.memberships.get(), "domain", "@ACME.example")
     with pytest.raises(NotAllowedError):
         user_for(ZOE)
@@ -76,8 +100,7 @@ def test_a_rule_admits_nobody_before_an_operator_approves(boss, operator, settin
         assert slugs(user_for(ZOE._replace(verified_emails=[email]))) == []
 
 
-def test_each_sign_in_rereads_the_rules_and_leaves_other_memberships(boss, settings):
-    settings.SIGNUP = "invited"
+def test_each_sign_in_rereads_the_rules_and_leaves_other_memberships(boss):
     admit(boss, "group", "engineers")
     admit(boss, "domain", "acme.example")
     zoe = user_for(ZOE)
@@ -89,8 +112,7 @@ def test_each_sign_in_rereads_the_rules_and_leaves_other_memberships(boss, setti
     assert (slugs(left), left.vouched_until) == (["club"], None)
 
 
-def test_an_api_key_does_not_outlast_the_providers_word(boss, settings):
-    settings.SIGNUP = "invited"
+def test_an_api_key_does_not_outlast_the_providers_word(boss):
     admit(boss, "group", "engineers")
     key = issue_key(zoe := user_for(ZOE), None, name="kept after leaving", days=365)
     assert abs(zoe.vouched_until - timezone.now() - timedelta(days=30)) < timedelta(minutes=1)
