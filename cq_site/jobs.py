@@ -1,7 +1,9 @@
 """The worker and the beat, as threads of the web process or as processes of their own."""
 
-from threading import Thread
+import os
+from threading import Thread, Timer
 
+from celery import signals
 from celery.beat import EmbeddedService, Service
 from celery.worker.worker import WorkController
 from django.conf import settings
@@ -10,6 +12,8 @@ from django.db import connection
 from cq_client.core.errors import CqError
 from cq_site.celery import app
 from cq_site.monitoring import logs
+
+_STOP_SECONDS = 5  # Docker kills after 10
 
 
 def start() -> None:
@@ -22,6 +26,7 @@ def start() -> None:
 def run_worker(*, with_beat: bool) -> None:
     """One job at a time in one process: to do more, start more of these."""
     _become_job_process()
+    signals.worker_shutting_down.connect(_stop_soon)
     if with_beat:
         _start_beat_thread()
     app.worker_main(["--quiet", "worker", "--pool=solo", "--without-mingle", "--without-gossip", "--without-heartbeat"])
@@ -30,6 +35,13 @@ def run_worker(*, with_beat: bool) -> None:
 def run_beat() -> None:
     _become_job_process()
     Service(app, scheduler_cls=app.conf.beat_scheduler).start()
+
+
+def _stop_soon(**details: object) -> None:
+    """Celery waits without limit for the job at hand and for the broker. Neither holds anything that would be lost."""
+    deadline = Timer(_STOP_SECONDS, os._exit, [0])
+    deadline.daemon = True
+    deadline.start()
 
 
 def _start_beat_thread() -> None:

@@ -8,6 +8,7 @@ from urllib.error import HTTPError
 from urllib.request import urlopen
 
 import httpx2
+import psycopg
 import pytest
 
 from cq_client.core.protocol import MAX_REQUEST_BYTES
@@ -136,3 +137,13 @@ def test_processes_that_start_at_once_make_one_database_and_one_admin(tmp_path):
         assert all(httpx2.get(f"http://127.0.0.1:{port}/readyz", timeout=60).status_code == 200 for port in ports)
     finally:
         server.stop()
+
+
+def test_a_worker_that_cannot_finish_its_job_still_stops(production_server):
+    _, worker = production_server.processes
+    with psycopg.connect(production_server.env["DATABASE_URL"]) as database:
+        database.execute("LOCK review_nomination")
+        blocked = "SELECT 1 FROM pg_locks WHERE NOT granted AND relation = 'review_nomination'::regclass"
+        wait_for(lambda: database.execute(blocked).fetchone())  # its sweep
+        worker.terminate()
+        assert worker.wait(60) == 0
