@@ -144,7 +144,6 @@ class Migration(migrations.Migration):
                         max_length=16,
                     ),
                 ),
-                ("has_standing", models.BooleanField(default=True)),
                 (
                     "admission",
                     models.ForeignKey(

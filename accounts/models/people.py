@@ -116,7 +116,6 @@ class Membership(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     organization = models.ForeignKey(Organization, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=16, choices=Role, default=Role.MEMBER)
-    has_standing = models.BooleanField(default=True)
     admission = models.ForeignKey(Admission, models.CASCADE, null=True, blank=True, related_name="memberships")
 
     class Meta:

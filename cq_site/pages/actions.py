@@ -13,7 +13,7 @@ from knowledge.muting import set_muted
 from knowledge.search import find_unit
 from review.entry import proposals
 from review.trust import voting
-from review.upkeep import editing
+from review.upkeep import editing, purging
 
 
 @member_page("POST")
@@ -39,6 +39,14 @@ def withdraw(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
     count_write(request, "propose")
     editing.withdraw(user, unit_id)
     messages.success(request, "Withdrawn. Agents lose the unit at their next sync.")
+    return redirect("browse")
+
+
+@member_page("POST")
+def purge(request: HttpRequest, user: User, unit_id: str) -> HttpResponse:
+    count_write(request, "propose")
+    purging.purge(user, find_unit(user, unit_id, served=False))
+    messages.success(request, "Purged. If it held a secret, revoke that secret.")
     return redirect("browse")
 
 

@@ -19,6 +19,7 @@ from knowledge.models import Space, Unit
 from knowledge.search import agent_index, find_unit
 from knowledge.spaces import may_nominate
 from review.upkeep.editing import may_change
+from review.upkeep.purging import may_purge
 
 REVISIONS_SHOWN = 10
 VOTES_SHOWN = 20
@@ -52,6 +53,7 @@ def _controls(user: User, unit: Unit) -> dict[str, Any]:
         "may_vote": live,
         "flag_form": FlagForm(),
         "may_change": may_change(user, unit),
+        "may_purge": unit.state != Unit.State.PURGED and may_purge(user, unit),
         "may_nominate": live and may_nominate(user, unit.space) and not unit.revision.content["repository"],
         "mute_for": Space.objects.reviewed_by(user).exclude(key=Space.COMMONS) if unit.space.is_commons else (),
     }

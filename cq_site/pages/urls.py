@@ -17,6 +17,7 @@ urlpatterns = [
     path("units/<str:unit_id>/confirm/", actions.confirm, name="unit-confirm"),
     path("units/<str:unit_id>/flag/", actions.flag, name="unit-flag"),
     path("units/<str:unit_id>/withdraw/", actions.withdraw, name="unit-withdraw"),
+    path("units/<str:unit_id>/purge/", actions.purge, name="unit-purge"),
     path("units/<str:unit_id>/supersede/", actions.supersede, name="unit-supersede"),
     path("units/<str:unit_id>/nominate/", actions.nominate, name="unit-nominate"),
     path("units/<str:unit_id>/mute/<slug:slug>/", actions.mute, name="unit-mute"),

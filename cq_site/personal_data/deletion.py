@@ -11,20 +11,21 @@ from accounts.organizations import require_another_admin
 from cq_client.core.errors import ConflictError
 from knowledge.index import unit_index
 from knowledge.models import Revision, Space, Unit
-from knowledge.spaces import advance_feed, lock_space, personal_space
+from knowledge.spaces import advance_feed, lock_spaces, personal_space
 from review.models import Dismissal
 
 
 @transaction.atomic
 def delete_account(user: User) -> None:
     """Every other mention of the user is a foreign key, which the deletion empties or follows."""
-    _require_successors(user)
     # Found by key: a copy that someone else nominated to the commons carries the signature too.
     signed = Revision.objects.filter(signature__fingerprint__in=[key.fingerprint for key in user.signing_keys.all()])
     named = Unit.objects.filter(Q(author=user) | Q(current__in=signed), space__owner=None)
     touched = Q(pk__in=named.values("space")) | Q(pk__in=Space.objects.visible_to(user).filter(owner=None))
-    for space in Space.objects.filter(touched).order_by("key"):  # the commons first
-        lock_space(space.pk)
+    own = personal_space(user)
+    spaces = lock_spaces([own, *Space.objects.filter(touched)])  # before any user's row, as a ban does
+    _require_successors(user)
+    for space in spaces:
         if units := list(named.filter(space=space).only("pk")):
             for unit, sequence in zip(units, advance_feed(space.pk, len(units)), strict=True):
                 unit.sequence = sequence  # so that every client replaces its copy
@@ -32,7 +33,8 @@ def delete_account(user: User) -> None:
     signed.update(signature=None)  # its key would name the signer
     user.votes.filter(unit__author=user, reason="").delete()  # without an author, these would begin to count
     _leave_stand_in(user)
-    unit_index().clear(lock_space(personal_space(user).pk).pk)
+    unit_index().clear(own.pk)
+    unit_index().remove(list(named.filter(author=user, state=Unit.State.PENDING).values_list("pk", flat=True)))
     user.api_keys.update(name="")
     mentions = Q(object_repr=user.username) | Q(object_repr__startswith=f"{user} in ")
     LogEntry.objects.filter(mentions).update(object_repr="a deleted user")

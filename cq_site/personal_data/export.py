@@ -30,7 +30,8 @@ def _account(user: User) -> dict[str, object]:
     keys = ("name", "is_login", "read_only", "created_at", "expires_at", "last_used_at", "revoked_at")
     lists = {
         "identity": Identity.objects.filter(user=user).values("issuer", "subject"),
-        "memberships": user.memberships.values("role", "has_standing", slug=F("organization__slug")),
+        "memberships": user.memberships.values("role", slug=F("organization__slug")),
+        "standing_revoked_in": user.revocations.values_list("space__key", flat=True),
         "keys": user.api_keys.values(*keys),
         "signing_keys": user.signing_keys.values("fingerprint", "armored", "created_at", "revoked_at"),
         "revisions": user.revisions.filter(unit__space__in=spaces).values("number", "content", "created_at", uid=unit),

@@ -123,6 +123,8 @@ PAGES = [
     post("/units/{unit}/confirm/", MEMBERS),
     post("/units/{unit}/flag/", MEMBERS, reason="stale"),
     post("/units/{unit}/withdraw/", MEMBERS),
+    post("/units/{unit}/purge/", ADMIN),
+    post("/units/{personal}/purge/", MEMBER),
     post("/units/{unit}/supersede/", MEMBERS, successor_id="{successor}"),
     get("/units/{unit}/nominate/", REVIEWERS),
     post("/units/{public}/mute/acme/", REVIEWERS),

@@ -15,7 +15,7 @@ from cq_client.core.intake import prepare
 from cq_client.core.units import canonical_json
 from cq_site.personal_data.deletion import delete_account
 from knowledge.index import unit_index
-from knowledge.models import Unit
+from knowledge.models import PendingShelf, Unit
 from knowledge.spaces import personal_space
 from review.entry.proposals import nominate, propose
 from review.trust.voting import confirm
@@ -106,12 +106,14 @@ def test_deleting_an_account_leaves_its_name_nowhere(acme, reviewer, commons_rev
     own_api, reader = api_for(user), api_for(reviewer)
     before = reader.post("/api/v1/sync", {}).json()
 
+    pending_shelf = -PendingShelf.objects.get(author=user, space=acme).pk
+
     delete_account(user)
 
     call_command("dumpdata", stdout=(dump := io.StringIO()))
     for trace in ("zebulon", key.fingerprint, "Private diary"):
         assert trace not in dump.getvalue()
-    assert unit_index().view([shelf], dict).size() == 0
+    assert unit_index().view([shelf, pending_shelf], dict).size() == 0
     cursors = {space["id"]: space["cursor"] for space in before["spaces"]}
     changes = reader.post("/api/v1/sync", {"cursors": cursors}).json()["changes"]
     assert {c["id"]: (c["unit"]["created_by"], c["unit"]["signature"]) for c in changes} == {

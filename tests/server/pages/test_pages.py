@@ -172,6 +172,16 @@ def test_a_units_page_shows_what_it_replaced_and_no_unapproved_edit(client, acme
     assert [client.get(path).status_code for path in (f"/units/{new.uid}/", "/browse/?space=org:acme")] == [404, 404]
 
 
+def test_an_owner_purges_a_unit_also_after_withdrawing_it(client, author):
+    unit = live_unit(author, personal_space(author), None, summary="The door code is zebra")
+    client.force_login(author)
+    client.post(f"/units/{unit.uid}/withdraw/")
+    assert f"/units/{unit.uid}/purge/" in client.get(f"/units/{unit.uid}/").text
+    client.post(f"/units/{unit.uid}/purge/")
+    page = client.get(f"/units/{unit.uid}/")
+    assert (page.status_code, "zebra" in page.text, "Purge it" in page.text) == (200, False, False)
+
+
 def test_what_is_nominated_is_what_was_shown(client, author):
     unit = live_unit(author, personal_space(author), None)
     shown_hash = unit.revision.hash
