@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from benchmarks import corpus
@@ -17,32 +17,38 @@ CQ, CQ_SERVER = SCRIPTS / "cq", SCRIPTS / "cq-server"
 OUTBOX = 200
 
 
-def measure(size: int, corpora: Path, scratch: Path) -> Iterator[str]:
+@contextmanager
+def team_server(scratch: Path, units: Path | None) -> Iterator[tuple[dict[str, str], int]]:
+    """The environment of a reviewer's new machine, and the process id of a server whose team has `units`."""
     operator = clean_environment(CQ_DATA_DIR=scratch / "server")
-    run([CQ_SERVER, "adduser", "member", "--org", "team"], operator)
-    run([CQ_SERVER, "import", corpus.corpus_file(corpora, size), "--org", "team", "--approve"], operator)
+    run([CQ_SERVER, "adduser", "member", "--org", "team", "--role", "reviewer"], operator)
+    if units:
+        run([CQ_SERVER, "import", units, "--org", "team", "--approve"], operator)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     key = run([CQ_SERVER, "apikey", "member"], operator)
     user = clean_environment(CQ_HOME=scratch / "client", CQ_ADDR=f"http://127.0.0.1:{port}", CQ_API_KEY=key)
-
-    def row(name: str, *command: str) -> str:
-        seconds, megabytes = run_measured([CQ, *command], user)
-        return (
-            f"| {name} | {size:,} | {figure(seconds)} s | {megabytes:.0f} MB | {_peak_megabytes(server.pid):.0f} MB |"
-        )
-
     with subprocess.Popen([CQ_SERVER, "serve", f"--port={port}"], env=operator, stdout=subprocess.DEVNULL) as server:
         try:
             while server.poll() is None and not _listens(port):
                 time.sleep(0.1)
-            yield row("first `cq sync`", "sync")
-            yield row("`cq sync` with nothing new", "sync")
-            yield row("`cq status`", "status")
-            run([CQ, "import", corpus.corpus_file(corpora, OUTBOX, seed=1)], user)
-            yield row(f"`cq share --all`, {OUTBOX} units", "share", "--all", "--timeout=10m")
+            yield user, server.pid
         finally:
             server.terminate()
+
+
+def measure(size: int, corpora: Path, scratch: Path) -> Iterator[str]:
+    with team_server(scratch, corpus.corpus_file(corpora, size)) as (user, server):
+
+        def row(name: str, *command: str) -> str:
+            seconds, megabytes = run_measured([CQ, *command], user)
+            memory = f"{megabytes:.0f} MB | {_peak_megabytes(server):.0f} MB"
+            return f"| {name} | {size:,} | {figure(seconds)} s | {memory} |"
+
+        yield row("first `cq sync`", "sync")
+        yield row("`cq sync` with nothing new", "sync")
+        run([CQ, "import", corpus.corpus_file(corpora, OUTBOX, seed=1)], user)
+        yield row(f"`cq share --all`, {OUTBOX} units", "share", "--all", "--timeout=10m")
 
 
 def _listens(port: int) -> bool:

@@ -10,7 +10,6 @@ import time
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from cq_client.core.errors import ConflictError
 from cq_client.core.search.find import search
 from cq_client.core.tools import Answer, Receipt
 from cq_client.project import repository_of
@@ -73,10 +72,7 @@ class LocalBackend:
 
     def get(self, unit_id: str) -> Unit:
         row = self.writer.find(unit_id)
-        if row.retired:
-            successor = row.unit["superseded_by"]
-            fate = f"superseded by {successor}" if successor else "withdrawn or removed"
-            raise ConflictError(f"unit_id: {row.unit['id']} was {fate}")
+        row.require_in_use()
         return row.unit
 
     def propose(self, fields: Mapping[str, Any], force: bool) -> Receipt:

@@ -20,7 +20,7 @@ from cq_client.sync.report import ServerReport
 
 _WRITE_SECONDS = 3.0
 _PAUSE_SECONDS = 30
-_CAPTURED = "captured:"
+_RETIRING = ("withdraw", "supersede")
 _FATES = {
     "approved": "It is on {place}, in use.",
     "waiting": "Sent to {place}, where it awaits review.",
@@ -141,7 +141,7 @@ class Writer:
         if state == "refused" and replayed and row.server:
             return f"{url} was restored from a backup, and refused it ({message}). It goes again if the unit returns."
         if state == "refused":
-            if row.server or kind == "nominate":
+            if row.server or kind == "nominate" or (kind in _RETIRING and units.cached(self.store, url, unit_id)):
                 raise ConflictError(message)
             return f"Stored locally only. {url} refused it: {message}"
         if kind not in ("propose", "revise", "nominate"):
@@ -173,9 +173,9 @@ class Writer:
 
 def _error_text(error: Any) -> Any:
     """The output that a hook captured, if `error` refers to one."""
-    if not (isinstance(error, str) and error.strip().startswith(_CAPTURED) and len(error.split()) == 1):
+    if not (isinstance(error, str) and error.strip().startswith(journal.CAPTURED) and len(error.split()) == 1):
         return error
-    if (text := journal.captured_error(error.strip().removeprefix(_CAPTURED))) is None:
+    if (text := journal.captured_error(error)) is None:
         raise InvalidInputError("error", "no captured output has this reference any more; give the output itself")
     return text
 

@@ -85,6 +85,28 @@ def test_a_database_unit_over_the_limits_is_kept_whole_and_redacted(local, tmp_p
     assert token not in unit.detail
 
 
+@pytest.mark.parametrize(
+    "excess", [{"detail": "word " * 2000}, {"summary": ""}, {"domains": []}, {"extensions": {"no colon": 1}}], ids=min
+)
+def test_the_export_of_a_unit_over_the_limits_imports_again_until_it_is_edited(local, tmp_path, excess):
+    database(tmp_path / "local.db", fix("odd", id="7", **excess)).close()
+    problems = local.import_file(tmp_path / "local.db").over_limits
+    [exported] = [unit.to_dict() for unit in local.export()]
+    with Client(home=tmp_path / "second") as second:
+        assert second.import_file(lines(tmp_path / "units.jsonl", exported)).over_limits == problems != {}
+        assert [unit.to_dict() for unit in second.export()] == [exported]
+        assert second.edit(exported["id"], **fix("odd"), extensions={}).to_dict()["extensions"] == {}
+    del exported["extensions"]["cq:over_limits"]
+    with pytest.raises(CqError, match=f"line 1: {next(iter(excess))}"):
+        local.import_file(lines(tmp_path / "units.jsonl", exported))
+
+
+@pytest.mark.parametrize("key", ["cq:format", "cq:errors", "cq:why"])
+def test_an_extension_that_an_export_would_lose_is_refused(local, key):
+    with pytest.raises(CqError, match=f"extensions: must not hold {key}"):
+        local.propose(**fix("x", extensions={key: 2}))
+
+
 def test_a_database_unit_with_a_number_that_json_lacks_is_named(local, tmp_path):
     database(tmp_path / "local.db", fix("odd", id="7", extensions={"a:b": float("nan")})).close()
     with pytest.raises(CqError, match="unit '7': extensions"):

@@ -1,21 +1,33 @@
 """What the feed does to the cache, against a stand-in that says exactly what a test wants."""
 
+import time
+from collections import Counter
+
 import pytest
 
 from cq_client import Client, settings
+from cq_client.core import protocol
+from cq_client.core.confidence import bucket_of
 from cq_client.core.errors import ConflictError, NotAllowedError
 from cq_client.core.search.query import Query
 from cq_client.core.units import new_id
 from cq_client.store.reading import open_index
-from tests.support.stand_ins import HANG, Feed, closed_port, fix, served_unit
+from tests.support.stand_ins import DROP, HANG, Feed, closed_port, fix, served_unit
 
 
 def shown(client):
-    """What a query shows, which must be what a hook can see."""
+    """What a query shows, which must be what a hook can see and what `status` counts."""
     found = {unit.summary.split()[0]: unit for unit in client.query(["build"], limit=50)}
     assert [unit["id"] for unit in open_index().by_tags(Query(domains=["build"], limit=50))] == [
         unit.id for unit in found.values()
     ]
+    status = client.status()
+    for name, expected in {
+        "tier_counts": [unit.tier for unit in found.values()],
+        "domain_counts": [domain for unit in found.values() for domain in unit.domains],
+        "confidence_distribution": [bucket_of(unit.confidence) for unit in found.values()],
+    }.items():
+        assert Counter(status[name]) == Counter(expected)
     return found
 
 
@@ -41,15 +53,57 @@ def test_a_sync_with_nothing_new_is_one_small_request(member, feed):
     assert [len(request.body) < 400 for request in feed.requests] == [True]
 
 
-def test_a_first_sync_resumes_where_it_broke_off(member, feed):
-    for number in range(2500):
-        feed.publish(served_unit(f"n{number}"))
-    answer, seen = feed.answer, []
+@pytest.fixture
+def long_feed(feed, monkeypatch):
+    """Fifteen pages of two units."""
+    monkeypatch.setattr(protocol, "MAX_CHANGES", 2)
     del feed.spaces["commons"]
-    feed.answer = lambda request: answer(request) if len(feed.requests) != 2 else (502, b"")
-    assert (member.sync().ok, member.status()["total_count"]) == (False, 1000)
+    return [feed.publish(served_unit(f"n{number}")) for number in range(30)]
+
+
+@pytest.mark.parametrize("fault", [DROP, (200, b"<html>")])
+def test_a_first_sync_keeps_its_pages_and_resumes_where_it_broke_off(member, feed, long_feed, fault):
+    answer, seen = feed.answer, []
+    feed.answer = lambda request: answer(request) if len(feed.requests) != 3 else fault
+    assert (member.sync().ok, len(shown(member))) == (False, 4)
     report = member.sync(progress=lambda report: seen.append((report.received, report.remaining)))
-    assert (report.received, seen, member.status()["total_count"]) == (1500, [(1000, 500)], 2500)
+    assert (report.received, seen, len(shown(member))) == (26, [(24, 2)], 30)
+
+
+def test_a_later_page_overrules_an_earlier_one(member, feed, long_feed):
+    feed.log[4:] = []
+    feed.remove(long_feed[0])
+    feed.publish(feed.log[1]["unit"] | {"action": "new"})
+    member.sync()
+    assert (shown(member).keys(), shown(member)["n1"].action) == ({"n1", "n2", "n3"}, "new")
+
+
+def test_a_restore_in_the_middle_of_a_sync_leaves_nothing_of_the_lost_history(member, feed, long_feed):
+    answer = feed.answer
+
+    def restored_after_two_pages(request):
+        status, reply = answer(request)
+        if len(feed.requests) > 2 and len(feed.log) > 1:
+            feed.log[1:] = feed.log[1:] if request.json["cursors"] else []
+            return answer(request) if len(feed.log) == 1 else (status, reply | {"reset": True, "changes": []})
+        return status, reply
+
+    feed.answer = restored_after_two_pages
+    assert (member.sync().ok, shown(member).keys()) == (True, {"n0"})
+
+
+def test_only_the_last_years_operations_are_replayed(member, feed, monkeypatch):
+    def restore(days_later):
+        now, answer = time.time() + days_later * 86400, feed.answer
+        monkeypatch.setattr(time, "time", lambda: now)
+        feed.requests, feed.operations = [], []
+        feed.answer = lambda request: (200, answer(request)[1] | {"reset": len(feed.requests) == 1})
+        member.sync()
+        feed.answer = answer
+        return [operation["unit_id"] for operation in feed.operations]
+
+    mine = member.propose(**fix("mine"))
+    assert [restore(300), restore(300)] == [[mine.id], []]
 
 
 def test_edits_removals_aliases_and_a_lost_space_reach_the_cache(member, feed):
@@ -164,6 +218,25 @@ def test_a_refused_withdrawal_is_an_error_and_changes_nothing(member, feed):
     with pytest.raises(ConflictError, match="Only its author"):
         member.withdraw(unit_id)
     assert shown(member).keys() == {"team"}
+
+
+def test_so_is_one_of_a_unit_whose_edit_awaits_review(member, feed):
+    mine = member.propose(**fix("mine"))
+    feed.publish(mine.fields)
+    member.edit(mine.id, action="better")
+    feed.result = lambda operation: {"status": "refused", "message": "Not now."}
+    with pytest.raises(ConflictError, match="Not now"):
+        member.withdraw(mine.id)
+    assert shown(member).keys() == {"mine"}
+
+
+def test_a_vote_on_a_superseded_unit_names_its_successor(local):
+    old, new = local.propose(**fix("old")), local.propose(**fix("new"))
+    local.supersede(old.id, new.id)
+    for vote in (lambda: local.confirm(old.id), lambda: local.flag(old.id, "stale")):
+        with pytest.raises(ConflictError, match=f"superseded by {new.id}"):
+            vote()
+    assert shown(local).keys() == {"new"}
 
 
 def test_the_author_sees_an_edit_until_it_is_rejected(member, feed):

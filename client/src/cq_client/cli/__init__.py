@@ -1,6 +1,7 @@
 """The command line. Each command is a module with `add_arguments(parser)` and `run(args)`, imported only when used."""
 
 import argparse
+import gc
 import io
 import os
 import sqlite3
@@ -42,6 +43,7 @@ COMMANDS = {
     "sign": ("cq_client.identity.commands.sign", "sign proposals with an OpenPGP key"),
     "verify": ("cq_client.identity.commands.verify", "check a unit's signature"),
 }
+_HOOK = "  hook       answer an event of a coding agent, which runs this by itself"
 _GLOBAL_OPTIONS = {
     "--addr": ("URL", "the team's server (CQ_ADDR)"),
     "--api-key": ("KEY", "its API key (CQ_API_KEY)"),
@@ -57,6 +59,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: list[str]) -> int:
+    gc.set_threshold(50_000)  # units hold no cycles, and the usual 700 spends a tenth of a large import or sync
     for stream, errors in ((sys.stdin, "replace"), (sys.stdout, "replace"), (sys.stderr, "backslashreplace")):
         if isinstance(stream, io.TextIOWrapper):  # whatever the console's code page
             stream.reconfigure(encoding="utf-8-sig" if stream is sys.stdin else "utf-8", errors=errors)
@@ -76,7 +79,7 @@ def main(argv: list[str]) -> int:
 
 def _run(argv: list[str]) -> int:
     listing = "\n".join(f"  {name:<11}{purpose}" for name, (_, purpose) in COMMANDS.items())
-    top = _parser("cq", "Shared memory for coding agents.", epilog=f"commands:\n{listing}")
+    top = _parser("cq", "Shared memory for coding agents.", epilog=f"commands:\n{listing}\n{_HOOK}")
     top.add_argument("--version", action="version", version=f"cq {VERSION}")
     top.add_argument("command", metavar="COMMAND", nargs=argparse.REMAINDER, help="one of those below")
     args = top.parse_args(argv)

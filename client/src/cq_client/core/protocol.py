@@ -3,7 +3,7 @@
 The server applies the operations in order, then reads the feed, so the cursors in a reply cover every operation that
 it acknowledges. A cursor that the server's history does not hold (it was restored from a backup), or an `identity`
 that is not the caller's, applies nothing and is answered with `reset`. The client then drops that server's cache and,
-if the identity is unchanged, sends all its acknowledged operations again: their keys make that safe.
+if the identity is unchanged, sends its operations of the last `REPLAY_DAYS` again: their keys make that safe.
 
 Refusals of the whole request are `{"detail": TEXT, "code": CODE}`: 401 `invalid_key` or `user_removed` (purge the
 cache), 413 (send less at once), 426 (upgrade the client), 429 (wait for `Retry-After`). A server with an open commons
@@ -19,6 +19,7 @@ PROTOCOL_HEADER = "Cq-Protocol"
 MAX_OPERATIONS = 100
 MAX_CHANGES = 1000
 MAX_REQUEST_BYTES = 2_500_000
+REPLAY_DAYS = 365  # an operation applied longer ago is never sent again, so the server may forget its key
 
 OperationKind = Literal["propose", "revise", "withdraw", "supersede", "confirm", "flag", "nominate", "usage"]
 Fate = Literal["waiting", "approved", "rejected", "removed"]

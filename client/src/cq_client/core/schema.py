@@ -18,6 +18,7 @@ from cq_client.core import limits
 from cq_client.core.errors import InvalidInputError
 from cq_client.core.repository import normalise_remote
 from cq_client.core.types import FlagReason
+from cq_client.core.upstream import RESERVED
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -91,6 +92,8 @@ class ContentInput(Input):
     @field_validator("extensions")
     @classmethod
     def _bounded_json(cls, extensions: dict[str, Any]) -> dict[str, Any]:
+        if reserved := RESERVED.intersection(extensions):
+            raise ValueError(f"must not hold {min(reserved)}, which cq itself sets")
         if _depth(extensions) > limits.EXTENSIONS_DEPTH:
             raise ValueError(f"must be nested at most {limits.EXTENSIONS_DEPTH} deep")
         try:

@@ -51,3 +51,4 @@ class Unit(Content):
     reviewed: bool  # a person approved this text
     disputed: bool  # someone with standing has an open `harmful` flag on it
     signature: Signature | None
+    over_limits: NotRequired[str]  # the limit that a unit from upstream breaks, until it is edited

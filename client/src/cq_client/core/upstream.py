@@ -14,12 +14,13 @@ if TYPE_CHECKING:
 
 FORMAT = 1  # of an exported line; a later one names itself in `cq:format`
 _AUTHORED = ("errors", "dead_ends", "repository")
-_NOTES = ("why", "space", "state", "repeat", "redacted")  # about one reply, not about the unit
+_NOTES = ("why", "space", "state", "repeat", "redacted", "over_limits")  # about a reply or a line, not the unit
+RESERVED = {f"cq:{name}" for name in ("format", *_AUTHORED, *_NOTES)}
 
 
 def to_upstream(unit: Unit, why: str = "") -> dict[str, Any]:
     """The whole unit, as `export` and `--format json` print it."""
-    ours = {f"cq:{field}": unit[field] for field in _AUTHORED if unit[field]}  # type: ignore[literal-required]
+    ours = {f"cq:{field}": value for field in (*_AUTHORED, "over_limits") if (value := unit.get(field))}
     return {
         "id": unit["id"],
         "version": unit["version"],

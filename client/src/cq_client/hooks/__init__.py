@@ -10,6 +10,9 @@ LARGEST_EVENT = 32_000_000  # bytes
 def main(argv: list[str]) -> int:
     """Always 0: hosts show any other exit code to the user, and some block the agent on it."""
     gc.disable()  # the process lives for milliseconds, of which collecting would take one or two
+    if argv in (["-h"], ["--help"]):
+        print(__doc__)
+        return 0
     try:
         if argv[-2:-1] == ["--home"]:  # editors do not pass on the shell's variables
             argv, os.environ["CQ_HOME"] = argv[:-2], argv[-1]
@@ -26,5 +29,4 @@ def main(argv: list[str]) -> int:
             import traceback
 
             traceback.print_exc()
-    gc.freeze()
     return 0

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, cast
 
 from cq_client.core.confidence import BASELINE
-from cq_client.core.errors import ConflictError, InvalidInputError
+from cq_client.core.errors import InvalidInputError
 from cq_client.core.intake import prepare
 from cq_client.core.search.similar import find_repeat
 from cq_client.core.types import Content, Unit
@@ -37,7 +37,7 @@ def send(store: Store, server: Server, unit: Unit) -> str:
 
 def edit(store: Store, settings: Settings, row: Row, changes: Mapping[str, Any]) -> tuple[list[str], str | None]:
     """Make a new revision. Returns what was redacted, and the key of the operation if a server must hear of it."""
-    _require_live(row)
+    row.require_in_use()
     own = units.own(store, row.unit["id"])
     content, redacted = prepare({**content_of(row.unit), **changes})
     if content == content_of(row.unit):
@@ -56,7 +56,7 @@ def edit(store: Store, settings: Settings, row: Row, changes: Mapping[str, Any])
 
 def retire(store: Store, settings: Settings, row: Row, successor: Row | None = None) -> str | None:
     """Withdraw a unit, or have another supersede it. Its text stays in the store, unserved."""
-    _require_live(row)
+    row.require_in_use()
     unit_id, url = row.unit["id"], server_of(store, row)
     successor_id = successor.unit["id"] if successor else None
     if successor and (successor.retired or successor_id == unit_id):
@@ -80,13 +80,9 @@ def server_of(store: Store, row: Row) -> str:
     return sent.server if sent and sent.fate != "refused" else ""
 
 
-def _require_live(row: Row) -> None:
-    if row.retired:
-        raise ConflictError(f"unit_id: {row.unit['id']} was withdrawn, superseded or removed")
-
-
 def _revised(own: Unit, shown: Unit, content: Content) -> Unit:
     unit = cast(Unit, {**own, **content, "version": shown["version"] + 1, "signature": None})
+    unit.pop("over_limits", None)
     if content["action"] != shown["action"]:  # the votes were for other advice
         unit |= {"confidence": BASELINE, "confirmations": 1, "flags": [], "last_confirmed": timestamp()}
         unit["disputed"] = False

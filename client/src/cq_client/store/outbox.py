@@ -1,6 +1,6 @@
 """Operations on their way to a server, and what became of the units that they sent.
 
-Applied operations are kept: after a server is restored from a backup, they are sent again.
+Applied operations are kept: after a server is restored from a backup, those of the last year are sent again.
 """
 
 import json
@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, cast
 
-from cq_client.core.protocol import Fate, Operation, OperationKind
+from cq_client.core.protocol import REPLAY_DAYS, Fate, Operation, OperationKind
 from cq_client.settings import Server
 from cq_client.store import servers
 from cq_client.store.database import Store
@@ -75,7 +75,8 @@ def count_pending(store: Store, url: str | None = None) -> int:
 
 
 def settle(store: Store, key: str, state: Literal["applied", "refused"], message: str = "") -> None:
-    sql = "UPDATE operations SET state = ?, message = ?, settled_at = ? WHERE key = ?"
+    """A replay keeps the time of the first answer."""
+    sql = "UPDATE operations SET state = ?, message = ?, settled_at = iif(settled_at, settled_at, ?) WHERE key = ?"
     store.execute(sql, (state, message, time.time(), key))
 
 
@@ -102,11 +103,11 @@ def release(store: Store, server: Server) -> None:
 
 
 def replay(store: Store, url: str, identity: str, *, restored: bool) -> None:
-    """Queue all applied operations again. After a restore, those never sent may rest on a lost unit just as well."""
+    """Queue applied operations again. After a restore, those never sent may rest on a lost unit just as well."""
     store.execute(
         "UPDATE operations SET state = 'pending', replayed = 1 WHERE server = ? AND identity = ? "
-        "AND (state = 'applied' OR state = 'pending' AND ?)",
-        (url, identity, restored),
+        "AND (state = 'applied' AND settled_at > ? OR state = 'pending' AND ?)",
+        (url, identity, time.time() - REPLAY_DAYS * 86400, restored),
     )
 
 
@@ -114,8 +115,8 @@ def retry_replayed(store: Store, url: str, unit_ids: list[str]) -> None:
     """These units are served. Replays that came before their author had sent them again can now succeed."""
     store.execute(
         "UPDATE operations SET state = 'pending' WHERE unit_id IN (SELECT value FROM json_each(?)) "
-        "AND +state = 'refused' AND replayed AND +server = ?",
-        (json.dumps(unit_ids), url),
+        "AND +state = 'refused' AND replayed AND +server = ? AND settled_at > ?",
+        (json.dumps(unit_ids), url, time.time() - REPLAY_DAYS * 86400),
     )
 
 

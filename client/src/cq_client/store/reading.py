@@ -33,6 +33,15 @@ SERVED = f"""NOT units.retired
         {_OUTRANKED_BY.format("other.commons_copy = units.id")}
         OR EXISTS (SELECT 1 FROM muted WHERE muted.id = units.id)
         OR EXISTS (SELECT 1 FROM shelves WHERE mutes_commons)))"""
+# A quick sieve for all that `SERVED` leaves out of `served_shelves`.
+UNSERVED = f"""key IN (
+    SELECT key FROM units WHERE retired
+    UNION ALL SELECT key FROM units WHERE repeat_key IN (SELECT repeat_key FROM units GROUP BY 1 HAVING count(*) > 1)
+    UNION ALL SELECT key FROM units WHERE id IN (
+        SELECT id FROM units GROUP BY 1 HAVING count(*) > 1
+        UNION ALL SELECT commons_copy FROM units WHERE commons_copy IS NOT NULL
+        UNION ALL SELECT id FROM muted)
+    ) AND NOT ({SERVED})"""
 _LOAD = f"SELECT key, data FROM units WHERE key IN (SELECT value FROM json_each(?)) AND {SERVED}"
 
 
@@ -53,7 +62,10 @@ def view(connection: Connection, index: SqliteIndex, repository: str) -> Index:
     def load(keys: Iterable[int]) -> dict[int, Unit]:
         return {key: json.loads(data) for key, data in connection.execute(_LOAD, (str(list(keys)),))}
 
-    shelves = connection.execute(
-        "SELECT id FROM shelves WHERE NOT (public AND EXISTS (SELECT 1 FROM shelves WHERE mutes_commons))"
-    )
-    return index.view([shelf for (shelf,) in shelves], load, repository)
+    return index.view(served_shelves(connection), load, repository)
+
+
+def served_shelves(connection: Connection) -> dict[int, bool]:
+    """Whether each is of a commons."""
+    sql = "SELECT id, public FROM shelves WHERE NOT (public AND EXISTS (SELECT 1 FROM shelves WHERE mutes_commons))"
+    return dict(connection.execute(sql))

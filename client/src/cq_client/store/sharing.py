@@ -77,8 +77,9 @@ def _was_sent_as(store: Store, server: Server, unit_id: str) -> bool:
 def plan_nomination(store: Store, settings: Settings, row: Row, to: str = "") -> Nomination:
     unit = row.unit
     server = _commons_server(settings, to)
-    if unit["tier"] == "public" or row.retired:
-        raise ConflictError(f"unit_id: {unit['id']} is {'no longer in use' if row.retired else 'public already'}")
+    row.require_in_use()
+    if unit["tier"] == "public":
+        raise ConflictError(f"unit_id: {unit['id']} is public already")
     if unit["repository"]:
         raise InvalidInputError("repository", "a unit that is limited to one repository cannot go to the commons")
     source = authoring.server_of(store, row)

@@ -7,14 +7,14 @@ from datetime import UTC, datetime
 from typing import Any
 
 from cq_client.core.confidence import BUCKETS, bucket_of
+from cq_client.core.index.relevance import settled
 from cq_client.core.units import timestamp
 from cq_client.core.upstream import to_upstream
 from cq_client.settings import Settings
 from cq_client.store import outbox, servers, units
 from cq_client.store.database import Store
-from cq_client.store.reading import OWN_SHELF, RANK_COMMONS, RANK_PRIVATE, SERVED
+from cq_client.store.reading import OWN_SHELF, UNSERVED, served_shelves
 
-_TIERS = {RANK_PRIVATE: "private", RANK_COMMONS: "public"}
 _LISTED = 10
 _REFUSALS_SHOWN_SECONDS = 7 * 86400
 
@@ -35,19 +35,23 @@ def status(store: Store, settings: Settings) -> dict[str, Any]:
 
 
 def _counts(store: Store) -> dict[str, Any]:
-    tiers, confidences, domains = Counter({"local": 0}), Counter[float](), Counter[str]()
-    rows = store.execute(f"SELECT rank, confidence, json_extract(data, '$.domains') FROM units WHERE {SERVED}")
-    for rank, confidence, tags in rows:
-        tiers[_TIERS.get(rank, "local")] += 1
-        confidences[confidence] += 1
-        domains.update(json.loads(tags))
-    buckets = dict.fromkeys(BUCKETS, 0)
-    for confidence, count in confidences.items():
+    """What the index has counted, less the few units that are kept but not served."""
+    shelves = served_shelves(store.connection)
+    counted = store.index.confidence_counts(list(shelves))
+    domains = Counter(store.index.domain_counts(list(shelves)))
+    sql = f"SELECT shelf, confidence, json_extract(data, '$.domains') FROM units WHERE {UNSERVED}"
+    for shelf, confidence, tags in store.execute(sql):
+        if shelf in shelves:
+            counted.append((shelf, settled(confidence), -1))
+            domains.subtract({tag.lower() for tag in json.loads(tags)})
+    tiers, buckets = Counter[str](), dict.fromkeys(BUCKETS, 0)
+    for shelf, confidence, count in counted:
+        tiers["local" if shelf == OWN_SHELF else "public" if shelves[shelf] else "private"] += count
         buckets[bucket_of(confidence)] += count
     return {
         "total_count": tiers.total(),
-        "tier_counts": dict(tiers),
-        "domain_counts": dict(domains.most_common()),
+        "tier_counts": {"local": 0, **+tiers},
+        "domain_counts": dict((+domains).most_common()),
         "confidence_distribution": buckets,
     }
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from cq_client.core.errors import UnknownUnitError
+from cq_client.core.errors import ConflictError, UnknownUnitError
 from cq_client.core.types import Unit
 from cq_client.core.units import repeat_key, timestamp
 from cq_client.store.database import Store
@@ -25,6 +25,12 @@ class Row(NamedTuple):
     server: str  # "" for an own unit
     retired: bool
     unit: Unit
+
+    def require_in_use(self) -> None:
+        if self.retired:
+            successor = self.unit["superseded_by"]
+            fate = f"superseded by {successor}" if successor else "withdrawn or removed"
+            raise ConflictError(f"unit_id: {self.unit['id']} was {fate}")
 
 
 def put(store: Store, shelf: int, units: Iterable[Unit]) -> None:

@@ -15,6 +15,7 @@ from cq_client.store.units import Row
 
 def vote(store: Store, settings: Settings, row: Row, kind: Literal["confirm", "flag"], **body: Any) -> str | None:
     """Count a vote here, and return the key of its operation if a server must hear of it."""
+    row.require_in_use()
     unit_id = row.unit["id"]
     if row.shelf == OWN_SHELF:
         unit = with_vote(row.unit, cast(Operation, {"kind": kind, **body}))

@@ -1,4 +1,4 @@
-"""One round of the sync protocol: a batch of the outbox goes up, and a page of the feed comes down."""
+"""One round of the sync protocol: a batch of the outbox goes up, and the next of the feed comes down."""
 
 import hashlib
 import time
@@ -20,6 +20,8 @@ from cq_client.sync.transport import Response, ServerError, Transport
 
 _USAGE_DAYS = 60
 _STALLS = 2
+_PAGES_A_WRITE = 12
+_BYTES_A_WRITE = 16_000_000
 _BATCH_BYTES = protocol.MAX_REQUEST_BYTES * 4 // 5
 
 
@@ -46,18 +48,48 @@ class Exchange:
         state = self._state()
         batch = self._next_batch(state)
         usage = self._usage(state) if not batch else []
-        request: SyncRequest = {
-            "cursors": servers.cursors(self.store, url),
-            "operations": batch + usage,
-            "limit": self.page_size,
-        }
-        if state.identity:
-            request["identity"] = state.identity
-        response = self.transport.request("POST", f"{api}/sync", json=request)
+        cursors = servers.cursors(self.store, url)
+        response = self._send(api, state.identity, cursors, batch + usage)
         if response.status != 200:
             self._handle_refusal(response, batch)
             return True
         reply = parse_reply(response)
+        try:
+            self._read_on(api, reply, len(response.body))
+        finally:
+            self._store(api, state, reply, batch, usage)
+        unsent = self._next_batch(self._state())
+        another = reply["reset"] or reply["more"] or bool(unsent)
+        moved = servers.cursors(self.store, url) != cursors or unsent != batch
+        self.stalls += reply["reset"] or not moved
+        if another and self.stalls > _STALLS:
+            raise ServerError("its replies make no progress")
+        return another
+
+    def _read_on(self, api: str, reply: SyncReply, size: int) -> None:
+        """Unless in a hurry, add the next pages to a reply: the index takes many units at once far quicker."""
+        page, in_a_hurry = reply, self.page_size < protocol.MAX_CHANGES
+        for _ in range(_PAGES_A_WRITE - 1):
+            if not (page["more"] and page["changes"]) or in_a_hurry or size > _BYTES_A_WRITE:
+                return
+            cursors = {space["id"]: space["cursor"] for space in reply["spaces"]}
+            response = self._send(api, reply["identity"], cursors, [])
+            if response.status != 200 or (page := parse_reply(response))["reset"]:
+                return  # the next round is told the same, and acts on it
+            reply["changes"] += page["changes"]
+            reply["spaces"], reply["more"] = page["spaces"], page["more"]
+            size += len(response.body)
+
+    def _send(self, api: str, identity: str, cursors: dict[str, str], operations: list[Operation]) -> Response:
+        request: SyncRequest = {"cursors": cursors, "operations": operations, "limit": self.page_size}
+        if identity:
+            request["identity"] = identity
+        return self.transport.request("POST", f"{api}/sync", json=request)
+
+    def _store(
+        self, api: str, state: ServerState, reply: SyncReply, batch: list[Operation], usage: list[Operation]
+    ) -> None:
+        url = self.server.url
         with self.store.transaction():
             self._apply(state, reply, batch)
             if any(result["status"] != "later" for result in reply["results"]) and usage and not reply["reset"]:
@@ -66,13 +98,6 @@ class Exchange:
         if any(change.get("purged") for change in reply["changes"]):
             with self.store.waiting_at_most(1):
                 self.store.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # the log holds the purged text too
-        unsent = self._next_batch(self._state())
-        another = reply["reset"] or reply["more"] or bool(unsent)
-        moved = servers.cursors(self.store, url) != request["cursors"] or unsent != batch
-        self.stalls += reply["reset"] or not moved
-        if another and self.stalls > _STALLS:
-            raise ServerError("its replies make no progress")
-        return another
 
     def _state(self) -> ServerState:
         state = servers.state(self.store, self.server.url)

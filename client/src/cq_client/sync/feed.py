@@ -9,7 +9,7 @@ from cq_client.core.types import Unit
 from cq_client.store import outbox, servers, units
 from cq_client.store.database import Store
 from cq_client.store.overlay import apply_pending
-from cq_client.store.reading import OWN_SHELF, RANK_COMMONS
+from cq_client.store.reading import OWN_SHELF
 from cq_client.sync import results
 
 COMMONS = "commons"
@@ -69,14 +69,12 @@ def apply_changes(store: Store, url: str, shelves: dict[str, int], changes: Sequ
 
 def evict(store: Store, capacity: int) -> None:
     """Keep the cache within its size, dropping the least trusted commons units first. Own units always stay."""
-    excess = store.value(f"SELECT count(*) FROM units WHERE shelf != {OWN_SHELF}") - capacity
-    if excess <= 0:
-        return
-    doomed = store.execute(
-        f"SELECT key, (SELECT server FROM shelves WHERE id = shelf) FROM units WHERE shelf != {OWN_SHELF} "
-        f"ORDER BY rank != {RANK_COMMONS}, confidence, key LIMIT ?",
-        (excess,),
-    ).fetchall()
-    units.delete(store, f"key {_IN_LIST}", json.dumps([key for key, _ in doomed]))
-    for url in {url for _, url in doomed}:
-        servers.update(store, url, evicted=True)
+    shelves = dict(store.execute(f"SELECT id, public FROM shelves WHERE id != {OWN_SHELF}"))
+    excess = store.index.size(shelves) - capacity
+    for public in (True, False):
+        if excess > 0:
+            kind = [shelf for shelf in shelves if shelves[shelf] == public]
+            doomed = json.dumps(store.index.least_trusted(kind, excess))
+            holders = f"SELECT server FROM shelves WHERE id IN (SELECT shelf FROM units WHERE key {_IN_LIST})"
+            store.execute(f"UPDATE servers SET evicted = 1 WHERE url IN ({holders})", (doomed,))
+            excess -= units.delete(store, f"key {_IN_LIST}", doomed)

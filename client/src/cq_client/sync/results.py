@@ -69,7 +69,7 @@ def purge(store: Store, url: str, unit_id: str) -> None:
     store.execute("DELETE FROM operations WHERE unit_id = ? AND +server = ?", (unit_id, url))
     store.execute("DELETE FROM history WHERE id = ?", (unit_id,))
     units.delete(store, f"id = ? AND shelf = {OWN_SHELF}", unit_id)
-    outbox.save(store, Submission(unit_id, url, False, unit_id, "removed", "purged by an administrator"))
+    outbox.save(store, Submission(unit_id, url, False, unit_id, "removed", "purged"))
 
 
 def _submission(store: Store, url: str, unit_id: str, operation: Operation) -> Submission | None:

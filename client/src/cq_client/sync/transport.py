@@ -71,7 +71,8 @@ class Response(NamedTuple):
             target = one_line(self.headers.get("Location", ""), 200)
             return ServerError(f"it redirects to {target}, where no key is sent; set that address if you trust it")
         if self.status in (401, 403):
-            return ServerError(f"it did not accept the key ({self.status}{said}); run `cq login`, or set CQ_API_KEY")
+            cure = "run `cq login` or set CQ_API_KEY, or for a followed commons run `cq follow URL --api-key -`"
+            return ServerError(f"it did not accept the key ({self.status}{said}); {cure}")
         if self.status == 426:
             return ServerError(f"this client ({VERSION}) is too old for it; upgrade cq (426{said})")
         if self.status == 429:

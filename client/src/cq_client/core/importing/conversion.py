@@ -87,7 +87,7 @@ class _Review(Input):
 
 
 def convert(data: Mapping[str, Any], row: Mapping[str, Any] | None = None) -> ImportedUnit:
-    """`row` has the other columns of a database's unit. Such a unit is never refused for its size."""
+    """`row` has the other columns of a database's unit. Such a unit, and its export, is never refused for size."""
     fields = flatten(data)
     if fields.get("domains") is None and (domain := fields.get("domain")):
         fields["domains"] = domain if isinstance(domain, list) else [domain]
@@ -95,19 +95,19 @@ def convert(data: Mapping[str, Any], row: Mapping[str, Any] | None = None) -> Im
     try:
         content = prepare(fields).content
     except InvalidInputError as error:
-        if row is None:
+        if row is None and "cq:over_limits" not in (data.get("extensions") or {}):
             raise
         content, problem = _keep_whole(fields), str(error)
-    if row is None:
-        record, review = validate(_Record, fields), None
-    else:
-        record, review = validate(_Record, fields | {"id": row.get("id")}), validate(_Review, row)
+    record = validate(_Record, fields if row is None else fields | {"id": row.get("id")})
     unit = _with_record(content, record)
-    old_id = record.id if record.id != unit["id"] else ""
-    if review is None:
-        return ImportedUnit(unit, old_id)
+    if problem:
+        unit["over_limits"] = problem
+    item = ImportedUnit(unit, record.id if record.id != unit["id"] else "", problem=problem)
+    if row is None:
+        return item
+    review = validate(_Review, row)
     reviewed_at = timestamp(review.reviewed_at) if review.reviewed_at else ""
-    return ImportedUnit(unit, old_id, review.status, review.reviewed_by, reviewed_at, problem)
+    return item._replace(status=review.status, reviewed_by=review.reviewed_by, reviewed_at=reviewed_at)
 
 
 def _with_record(content: Content, record: _Record) -> Unit:

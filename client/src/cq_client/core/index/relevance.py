@@ -15,6 +15,7 @@ CONTEXT_WEIGHT = 0.15
 # A facet has a colon, which no text term has.
 EVERY_UNIT = "unit:"
 LIMITED = "repository:"
+DOMAIN = "d:"
 DOMAIN_COUNT_BITS = [f"domains:{bit}" for bit in range(8)]
 
 
@@ -51,7 +52,7 @@ def tag_facets(
 ) -> tuple[set[str], set[str], set[str], set[str]]:
     pattern = pattern.strip()
     return (
-        {"d:" + domain.lower() for domain in domains},
+        {DOMAIN + domain.lower() for domain in domains},
         {"l:" + language.lower() for language in languages},
         {"f:" + framework.lower() for framework in frameworks},
         {"p:" + pattern.lower()} if pattern else set(),
