@@ -6,6 +6,7 @@ from importlib import import_module
 MODULES = {
     "accuracy": "accuracy",
     "capacity": "capacity",
+    "commands": "commands",
     "duplicates": "duplicates",
     "faults": "faults.command",
     "guardrail_training": "guardrail_training",

@@ -21,7 +21,7 @@ def main(argv: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         transcript = Path(folder, "transcript.jsonl")
         for megabytes in parser.parse_args(argv).megabytes:
-            _write(transcript, megabytes * 1_000_000)
+            write_transcript(transcript, megabytes * 1_000_000)
             command = [sys.executable, "-m", "cq_client", "reflect", str(transcript), "--format", "json"]
             start = time.perf_counter()
             process = subprocess.Popen(command, env=os.environ | {"CQ_HOME": folder}, stdout=subprocess.PIPE)
@@ -36,7 +36,7 @@ def main(argv: list[str]) -> None:
             )
 
 
-def _write(transcript: Path, size: int) -> None:
+def write_transcript(transcript: Path, size: int) -> None:
     with transcript.open("w", encoding="utf-8") as file:
         for number, (tool, arguments, output) in enumerate(_calls(random.Random(0))):
             use = {"type": "tool_use", "id": f"t{number}", "name": tool, "input": arguments}

@@ -28,7 +28,7 @@ def new_unit(content: Content) -> Unit:
     """A local unit that nobody has voted on."""
     now = timestamp()
     return {
-        **content,
+        **content,  # type: ignore[typeddict-item]  # it has no `over_limits`
         "id": new_id(),
         "version": 1,
         "tier": "local",
