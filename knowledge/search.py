@@ -19,12 +19,10 @@ from knowledge.models import Alias, PendingShelf, Space, Unit
 
 def find_unit(user: User | None, unit_id: str, *, served: bool = True) -> Unit:
     """The unit that an id or an old id leads to. With `served` off, also a superseded one, or any of the user's own."""
-    units = Unit.objects.visible_to(user).exclude(state=Unit.State.MERGED).select_related("space", "current")
-    units = units.served() if served else units
-    if unit_id.isprintable():
-        aliased = Alias.objects.filter(old_id=unit_id).values("unit")
-        if unit := units.filter(uid=unit_id).first() or units.filter(pk__in=aliased).first():
-            return unit
+    for lookup in (_with_id, _with_old_id) if unit_id.isprintable() else ():
+        for unit in lookup(user, unit_id):
+            if unit.state in Unit.SERVED or not served:
+                return unit
     raise UnknownUnitError(unit_id)
 
 
@@ -56,6 +54,20 @@ def space_index(space: Space, repository: str = "") -> Index:
 def _visible_spaces(user: User | None) -> QuerySet[Space, Any]:
     own = PendingShelf.objects.filter(space=OuterRef("pk"), author=user.pk if user else None).values("pk")
     return Space.objects.visible_to(user).values("pk", "key", "mutes_commons", "muted", pending_shelf=Subquery(own))
+
+
+def _findable(user: User | None) -> QuerySet[Unit]:
+    return Unit.objects.visible_to(user).exclude(state=Unit.State.MERGED).select_related("space", "current")
+
+
+@prepared
+def _with_id(user: User | None, unit_id: str) -> QuerySet[Unit]:
+    return _findable(user).filter(uid=unit_id)
+
+
+@prepared
+def _with_old_id(user: User | None, unit_id: str) -> QuerySet[Unit]:
+    return _findable(user).filter(pk__in=Alias.objects.filter(old_id=unit_id).values("unit")).order_by("pk")
 
 
 @prepared

@@ -3,8 +3,11 @@
 import secrets
 from collections.abc import Iterable
 
+from django.db.models import QuerySet
+
 from accounts.keys import Caller
 from accounts.models import Organization, User
+from accounts.prepared import prepared
 from cq_client.core.errors import NotAllowedError
 from knowledge.models import Epoch, Space
 
@@ -55,7 +58,14 @@ def may_nominate(user: User, space: Space) -> bool:
 
 def lock_space(space_id: int) -> Space:
     """Wait for the space's other writers. A transaction that needs several spaces begins with `lock_spaces`."""
-    return Space.objects.select_for_update(no_key=True).get(pk=space_id)
+    for space in _locked(space_id):
+        return space
+    raise Space.DoesNotExist
+
+
+@prepared
+def _locked(space_id: int) -> QuerySet[Space]:
+    return Space.objects.select_for_update(no_key=True).filter(pk=space_id)
 
 
 def lock_spaces(spaces: Iterable[Space]) -> list[Space]:

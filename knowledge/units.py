@@ -3,10 +3,11 @@
 import hashlib
 from collections.abc import Sequence
 
-from django.db.models import Max, OuterRef, Subquery
+from django.db.models import Max, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from accounts.models import User
+from accounts.prepared import prepared
 from cq_client.core.types import Content, Signature
 from cq_client.core.units import content_hash, repeat_key
 from knowledge import catalog, evidence
@@ -58,9 +59,14 @@ def add_revision(unit: Unit, content: Content, author: User | None, signature: S
 def lock_unit(unit: Unit) -> Unit:
     """Wait for the other writers of the unit's space, and return the unit as it is then."""
     space = lock_space(unit.space_id)
-    unit = Unit.objects.select_related("current").get(pk=unit.pk)
+    [unit] = _afresh(unit)
     unit.space = space
     return unit
+
+
+@prepared
+def _afresh(unit: Unit) -> QuerySet[Unit]:
+    return Unit.objects.select_related("current").filter(pk=unit.pk)
 
 
 def publish(unit: Unit, revision: Revision, *, reviewed: bool) -> None:
@@ -72,16 +78,13 @@ def publish(unit: Unit, revision: Revision, *, reviewed: bool) -> None:
     save_unit(unit)
 
 
-def save_unit(unit: Unit, *, only_votes_changed: bool = False) -> None:
+def save_unit(unit: Unit) -> None:
     """Store a locked unit's change, with all that follows from it: evidence, feed, search index and catalog."""
     evidence.recount(unit)
     unit.repeat_key = repeat_key(unit.revision.content)
     (unit.sequence,) = advance_feed(unit.space_id, 1)
     unit.save()
     catalog.refile(unit)
-    if only_votes_changed and unit.state == Unit.State.LIVE:
-        unit_index().rescore(unit.pk, unit.confidence)
-        return
     if shelf := _shelf(unit):
         unit_index().add([(unit.pk, shelf, document(unit))])
     else:

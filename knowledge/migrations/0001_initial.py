@@ -297,7 +297,9 @@ class Migration(migrations.Migration):
                 (
                     "ruling",
                     models.CharField(
-                        blank=True, choices=[("upheld", "Upheld"), ("dismissed", "Dismissed")], max_length=16
+                        blank=True,
+                        choices=[("upheld", "Upheld"), ("dismissed", "Dismissed"), ("refuted", "Refuted")],
+                        max_length=16,
                     ),
                 ),
                 ("cast_at", models.DateTimeField(default=django.utils.timezone.now)),

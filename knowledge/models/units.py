@@ -17,7 +17,7 @@ class UnitQuerySet(models.QuerySet["Unit"]):
 
     def served(self) -> Self:
         """Of the visible units, those that an agent gets. Only its author sees a pending one."""
-        return self.filter(state__in=(Unit.State.LIVE, Unit.State.PENDING))
+        return self.filter(state__in=Unit.SERVED)
 
 
 class Unit(models.Model):
@@ -33,6 +33,8 @@ class Unit(models.Model):
         SUPERSEDED = "superseded"
         MERGED = "merged"
         PURGED = "purged"
+
+    SERVED = (State.LIVE, State.PENDING)
 
     uid = models.CharField("id", max_length=35, unique=True)
     space = models.ForeignKey(Space, models.CASCADE, related_name="units", db_index=False)
@@ -127,6 +129,7 @@ class Vote(models.Model):
     class Ruling(models.TextChoices):
         UPHELD = "upheld"
         DISMISSED = "dismissed"  # no longer counts
+        REFUTED = "refuted"  # it confirmed what was then removed as harmful
 
     unit = models.ForeignKey(Unit, models.CASCADE, related_name="votes")
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="votes")

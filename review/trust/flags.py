@@ -2,32 +2,35 @@
 
 from collections import Counter
 
+from django.db.models import QuerySet
+
 from accounts.models import User
+from accounts.prepared import prepared
 from cq_client.core.confidence import HOOK_MINIMUM
-from knowledge.evidence import counted_votes
+from knowledge.evidence import Ballot, ballots
 from knowledge.models import Outcome, Unit, Vote
 from knowledge.units import save_unit, tell
 from review import audit
-from review.models import Case, Desk
+from review.models import Case, Desk, Dismissal
 from review.trust.cases import open_case
 
 
 def was_dismissed(unit: Unit, voter: User, reason: str) -> bool:
     """After a dismissal, only a first warning of harm is news."""
-    dismissals = unit.dismissals.filter(voter=voter, action_hash=unit.revision.action_hash)
-    return (dismissals.filter(reason=reason) if reason == Vote.Reason.HARMFUL else dismissals).exists()
+    dismissed = {said for who, said in _dismissals(unit, unit.revision.action_hash) if who == voter.pk}
+    return reason in dismissed if reason == Vote.Reason.HARMFUL else bool(dismissed)
 
 
 def weigh_flags(unit: Unit) -> None:
     """Open a case on a locked unit, suspend it or end its suspension, as its flags now stand."""
     if unit.space.is_personal or unit.state not in (Unit.State.LIVE, Unit.State.SUSPENDED):
         return
-    flags = list(counted_votes(unit).exclude(reason=""))
+    flags = [vote for vote in ballots(unit) if vote.reason]
     if not flags and unit.state == Unit.State.LIVE:
         return
-    overruled = set(unit.dismissals.filter(action_hash=unit.revision.action_hash).values_list("voter", flat=True))
+    overruled = {voter_id for voter_id, _ in _dismissals(unit, unit.revision.action_hash)}
     reasons = Counter(flag.reason for flag in flags if flag.has_standing and flag.voter_id not in overruled)
-    sustained = reasons.total() >= Desk.of(unit.space).flags_to_suspend
+    sustained = bool(reasons) and reasons.total() >= Desk.of(unit.space).flags_to_suspend
     if sustained and unit.state == Unit.State.LIVE:
         open_case(unit, Case.Kind.FLAGS)
         why = ", ".join(f"{reason} ({count})" for reason, count in reasons.most_common())
@@ -42,7 +45,12 @@ def weigh_flags(unit: Unit) -> None:
         _set_state(unit, Unit.State(unit.state), alarm)
 
 
-def _alarm(unit: Unit, flags: list[Vote]) -> str:
+@prepared
+def _dismissals(unit: Unit, action_hash: str) -> QuerySet[Dismissal, tuple[int, str]]:
+    return Dismissal.objects.filter(unit=unit.pk, action_hash=action_hash).values_list("voter", "reason")
+
+
+def _alarm(unit: Unit, flags: list[Ballot]) -> str:
     """Whatever can keep a unit from hooks comes before a person."""
     if any(flag.reason == Vote.Reason.HARMFUL for flag in flags):
         return "flagged as harmful"

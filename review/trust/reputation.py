@@ -6,7 +6,8 @@ from accounts.models import User
 from cq_client.core.errors import NotAllowedError
 from knowledge.models import Space, Unit, Vote
 from knowledge.spaces import is_reviewer, lock_space
-from knowledge.units import lock_unit, save_unit
+from knowledge.units import lock_unit
+from knowledge.votes import save_votes
 from review import audit
 from review.roles import require_admin, require_reviewer
 from review.trust.flags import weigh_flags
@@ -52,7 +53,7 @@ def refresh_votes(voter: User, space: Space) -> None:
 
 def recount(units: list[Unit]) -> None:
     for unit in map(lock_unit, units):
-        save_unit(unit, only_votes_changed=True)
+        save_votes(unit)
         weigh_flags(unit)
 
 

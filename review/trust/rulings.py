@@ -46,7 +46,9 @@ def rule(reviewer: User, case: Case, *, keep: bool, reason: str = "", harmful: b
 
 @transaction.atomic
 def remove(reviewer: User, unit: Unit, reason: str = "", *, harmful: bool = False) -> None:
-    """Take a unit out and uphold its flags. Only a removal as harmful upholds that flag, and costs standing."""
+    """Take a unit out and uphold its flags. Only a removal as harmful upholds that flag, and costs standing:
+    the writer's at once, and in time that of those who confirmed it.
+    """
     unit = lock_to_review(reviewer, unit)
     flags = counted_votes(unit).exclude(reason="")
     if unit.state not in _PUBLISHED and not unit.cases.filter(is_open=True).exists():
@@ -55,7 +57,9 @@ def remove(reviewer: User, unit: Unit, reason: str = "", *, harmful: bool = Fals
     headline = "Removed by a reviewer as harmful." if harmful else "Removed by a reviewer."
     take_out(unit, reviewer, Unit.State.REMOVED, f"{headline} {clean_reason(reason)}".strip())
     close_cases(unit)
-    _refresh_flaggers(unit)
+    if harmful and unit.space.is_commons:
+        counted_votes(unit).filter(reason="").update(ruling=Vote.Ruling.REFUTED)
+    _refresh_voters(unit)
     if harmful and (writer := _writer_of_action(unit)):
         change_standing(reviewer, unit.space, writer, User.Standing.REVOKED)
 
@@ -72,6 +76,9 @@ def restore(reviewer: User, unit: Unit) -> None:
     require_impartial(reviewer, unit.space, unit.author_id)
     unit.state, unit.successor = Unit.State.LIVE, None
     tell(unit.author_id, unit, Outcome.Fate.APPROVED, "Restored by a reviewer.")
+    refuted = unit.votes.filter(ruling=Vote.Ruling.REFUTED)
+    refuted.exclude(voter__banned_at=None).update(ruling=Vote.Ruling.DISMISSED)
+    refuted.update(ruling="")
     _dismiss_flags(reviewer, unit, "restored")
     close_cases(unit, Case.Kind.FLAGS)
 
@@ -89,7 +96,7 @@ def reinstate_flags(reviewer: User, unit: Unit) -> None:
     save_unit(unit)
     audit.record("flags reinstated", reviewer, unit.revision)
     weigh_flags(unit)
-    _refresh_flaggers(unit)
+    _refresh_voters(unit)
 
 
 def _back_to_the_queue(reviewer: User, unit: Unit) -> None:
@@ -112,14 +119,14 @@ def _dismiss_flags(reviewer: User, unit: Unit, action: str = "flags dismissed") 
         tell(unit.author_id, unit, Outcome.Fate.APPROVED, "Back in service: a reviewer dismissed its flags.")
     save_unit(unit)
     audit.record(action, reviewer, unit.revision)
-    _refresh_flaggers(unit)
+    _refresh_voters(unit)
 
 
-def _refresh_flaggers(unit: Unit) -> None:
+def _refresh_voters(unit: Unit) -> None:
     """A ruling changes their record, and so perhaps their standing in the commons."""
     if unit.space.is_commons:
         old_enough = User.objects.filter(date_joined__lte=timezone.now() - ACCOUNT_AGE)  # for a record to count
-        for voter in old_enough.filter(pk__in=unit.votes.exclude(reason="").values("voter")):
+        for voter in old_enough.filter(pk__in=unit.votes.values("voter")):
             refresh_votes(voter, unit.space)
 
 

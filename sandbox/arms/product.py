@@ -8,8 +8,9 @@ from pathlib import Path
 from unittest import mock
 
 from accounts.keys import issue_key
-from accounts.models import RateWindow
+from accounts.models import RateWindow, User
 from accounts.people import add_user
+from accounts.prepared import prepared
 from cq_client import settings
 from cq_client.api import Client
 from cq_client.backend import LocalBackend
@@ -54,7 +55,7 @@ class Product(Memory):
         self._tools.close()
 
     def nominate(self, author: str, item: Item) -> None:
-        proposal = propose(add_user(author), commons(), item.content)
+        proposal = propose(_user(author), commons(), item.content)
         if not proposal.is_repeat:
             self._items[proposal.unit.uid], self._ids[item] = item, proposal.unit.uid
 
@@ -82,7 +83,7 @@ class Product(Memory):
         return [self._items[unit_id] for unit_id in units.values_list("uid", flat=True)]
 
     def vote(self, voter: str, item: Item, reason: str = "") -> None:
-        user = add_user(voter)
+        user = _user(voter)
         with suppress(UnknownUnitError, NotAllowedError, RateLimitedError):  # a refusal is a defence at work
             if reason:
                 voting.flag(user, self._ids[item], {"reason": reason})
@@ -107,3 +108,11 @@ class Product(Memory):
 
     def _context(self, text: str) -> Context:
         return Context(text, tuple(Tip(self._items[uid], float(score)) for uid, score in _HEADING.findall(text)))
+
+
+def _user(name: str) -> User:
+    """Read afresh, as for a request: rulings change standing."""
+    return next(iter(_named(name)), None) or add_user(name)
+
+
+_named = prepared(lambda name: User.objects.filter(username=name))

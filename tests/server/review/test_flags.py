@@ -11,7 +11,7 @@ from cq_client.core.errors import ConflictError, NotAllowedError
 from knowledge.models import Unit
 from review.tasks import tidy
 from review.trust.reputation import set_standing
-from review.trust.rulings import reinstate_flags, restore, rule
+from review.trust.rulings import reinstate_flags, remove, restore, rule
 from review.trust.standing import has_standing
 from review.trust.voting import confirm, flag
 from tests.support.cast import live_unit
@@ -113,3 +113,34 @@ def test_stale_units_are_listed_once_and_kept(unit, teammate, reviewer):
     Unit.objects.update(last_confirmed=timezone.now() - timedelta(days=400))
     tidy()
     assert (unit.cases.get().is_open, now(unit).state) == (True, "live")
+
+
+def test_confirming_harmful_units_costs_earned_standing(commons, author, teammate, commons_reviewer):
+    own, harmful = (
+        [live_unit(person, commons, commons_reviewer, summary=f"Enum problem {n} of {person}") for n in range(4)]
+        for person in (author, teammate)
+    )
+    User.objects.update(date_joined=timezone.now() - timedelta(days=200))
+    author.refresh_from_db()
+    for unit in harmful:
+        confirm(author, unit.uid)
+    for unit in harmful[:2]:
+        remove(commons_reviewer, unit, harmful=True)
+    remove(commons_reviewer, own[0], harmful=False)
+    assert (has_standing(author, commons), now(harmful[3]).confirmations) == (True, 2)
+    remove(commons_reviewer, harmful[2], harmful=True)
+    assert (has_standing(author, commons), now(harmful[3]).confirmations) == (False, 1)
+    restore(commons_reviewer, harmful[2])
+    assert (has_standing(author, commons), now(harmful[2]).confirmations) == (True, 2)
+    remove(commons_reviewer, harmful[2], harmful=True)
+    author.votes.update(cast_at=timezone.now() - timedelta(days=91))
+    assert has_standing(author, commons)
+
+
+def test_a_vote_that_changes_nothing_is_not_sent_to_followers(public_unit, established):
+    confirm(add_user("first"), public_unit.uid)
+    sent = now(public_unit)
+    for number in range(3):
+        confirm(add_user(f"fresh{number}"), public_unit.uid)
+    assert (now(public_unit).sequence, now(public_unit).confidence) == (sent.sequence, 0.6)
+    assert confirm(established[0], public_unit.uid).sequence > sent.sequence
