@@ -1,5 +1,6 @@
 """The web process. Django runs as WSGI in a few threads, which serves it three times as fast as its own ASGI."""
 
+from importlib import import_module
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,6 +14,7 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 from cq_site.web.threads import WsgiThreads
 
 _wsgi = get_wsgi_application()
+import_module(settings.ROOT_URLCONF)  # now, and not during the first request
 _django = WsgiThreads(_wsgi, 8, "django")
 # Queries have threads of their own, so that writers who wait for a lock hold up none. On SQLite a query waits for
 # nothing, so a second thread would only fight for the interpreter.

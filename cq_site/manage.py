@@ -49,7 +49,12 @@ def _run(command: str) -> None:
             from cq_site.migrating import migrate
 
             migrate()
-        execute_from_command_line(["cq-server", *sys.argv[1:]])
+        if command in ours:
+            runner = load_command_class(ours[command], command)
+            runner.requires_system_checks = []  # they import every view, which doubles the start; the lint runs them
+            runner.run_from_argv(["cq-server", *sys.argv[1:]])
+        else:
+            execute_from_command_line(["cq-server", *sys.argv[1:]])
     except CqError as error:
         sys.exit(f"Error: {error}")
     except OperationalError as error:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import psycopg
 from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, connection
@@ -13,6 +12,7 @@ from filelock import FileLock
 from cq_client.core.errors import CqError
 
 _ADVISORY_LOCK = 0x6371  # "cq"
+_driver = connection.Database  # type: ignore[attr-defined]  # psycopg or sqlite3
 
 
 def migrate() -> None:
@@ -25,7 +25,7 @@ def migrate() -> None:
                 raise CqError("The database was written by a newer cq-server. It is untouched; upgrade this one.")
             if executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 call_command("migrate", verbosity=0, skip_checks=True)
-    except (DatabaseError, psycopg.Error, OSError) as error:
+    except (DatabaseError, _driver.Error, OSError) as error:
         setting = "CQ_DATA_DIR" if connection.vendor == "sqlite" else "DATABASE_URL"
         raise CqError(f"{setting}: the database cannot be used: {str(error).strip()}") from None
 
@@ -39,6 +39,6 @@ def one_process_at_a_time() -> Iterator[None]:
             yield
         return
     # Outside the pool, which would answer a wrong password or address with a timeout that names neither.
-    with psycopg.connect(**connection.get_connection_params()) as holder:
+    with _driver.connect(**connection.get_connection_params()) as holder:
         holder.execute("SELECT pg_advisory_xact_lock(%s)", [_ADVISORY_LOCK])
         yield

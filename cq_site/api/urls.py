@@ -1,7 +1,7 @@
+from django.http import JsonResponse
 from django.urls import path
 
 from cq_site.api import knowledge, signing_keys, sync, units
-from cq_site.monitoring import health
 
 urlpatterns = [
     path("knowledge", knowledge.Knowledge.as_view()),
@@ -15,5 +15,5 @@ urlpatterns = [
     path("sync", sync.Sync.as_view()),
     path("signing-keys", signing_keys.OwnSigningKeys.as_view()),
     path("signing-keys/<slug:fingerprint>", signing_keys.OneSigningKey.as_view()),
-    path("health", health.alive),
+    path("health", lambda request: JsonResponse({"status": "ok"})),
 ]

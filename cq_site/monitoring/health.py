@@ -7,7 +7,6 @@ from datetime import timedelta
 import redis
 from django.conf import settings
 from django.db import Error, connection
-from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
 from redis.backoff import NoBackoff
 from redis.retry import Retry
@@ -16,10 +15,6 @@ from review.models import Nomination
 
 _LATE = timedelta(minutes=2)
 _LEAST_FREE_BYTES = 1 << 20
-
-
-def alive(request: HttpRequest) -> JsonResponse:
-    return JsonResponse({"status": "ok"})
 
 
 def readiness() -> dict[str, str]:
