@@ -17,7 +17,7 @@ _ADD_TO_COUNT = """
     INSERT INTO knowledge_facetcount (space_id, kind, value, count) VALUES (%s, %s, %s, %s)
     ON CONFLICT (space_id, kind, value) DO UPDATE SET count = knowledge_facetcount.count + excluded.count
 """
-_ADD_FACET = "INSERT INTO knowledge_facet (space_id, name, unit_id) VALUES (%s, %s, %s)"
+_FACETS = "knowledge_facet (space_id, name, unit_id)"  # an import adds several for each unit: too many for models
 
 
 def facets_of(unit: Unit) -> set[str]:
@@ -34,7 +34,8 @@ def facets_of(unit: Unit) -> set[str]:
 
 
 def file_new(space_id: int, units: Iterable[Unit]) -> None:
-    _apply(space_id, [(name, unit.pk) for unit in units for name in facets_of(unit)], [])
+    if added := [(name, unit.pk) for unit in units for name in facets_of(unit)]:
+        _apply(space_id, added, [])
 
 
 def refile(unit: Unit) -> None:
@@ -48,8 +49,13 @@ def _apply(space_id: int, added: list[tuple[str, int]], removed: Iterable[str]) 
     changes = Counter(name for name, _ in added)
     changes.subtract(removed)
     with connection.cursor() as cursor:
-        cursor.executemany(_ADD_FACET, [(space_id, *facet) for facet in added])
         cursor.executemany(_ADD_TO_COUNT, [(space_id, *name.split(":", 1), step) for name, step in changes.items()])
+        if connection.vendor == "postgresql":
+            with connection.wrap_database_errors, cursor.copy(f"COPY {_FACETS} FROM STDIN") as copy:
+                for facet in added:
+                    copy.write_row((space_id, *facet))
+        else:
+            cursor.executemany(f"INSERT INTO {_FACETS} VALUES (%s, %s, %s)", [(space_id, *facet) for facet in added])
 
 
 def counts(space: Space, kind: str, limit: int | None = None) -> dict[str, int]:

@@ -1,13 +1,17 @@
 """The change feed: each space's units in the order of their last change, with tombstones."""
 
 from collections import defaultdict
-from typing import NamedTuple, Self, cast
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Self
+
+from django.db.models import FilteredRelation, Q, QuerySet
 
 from accounts.models import User
+from accounts.prepared import prepared
 from cq_client.core import protocol
-from knowledge.documents import documents
-from knowledge.models import Alias, Epoch, Outcome, Space, Unit
-from knowledge.spaces import may_nominate
+from knowledge.documents import COLUMNS, for_readers
+from knowledge.models import Alias, Epoch, Space, Unit
+from knowledge.spaces import may_nominate, visible_spaces
 
 
 class Cursor(NamedTuple):
@@ -33,62 +37,62 @@ class Page(NamedTuple):
 
 def knows_history(user: User | None, cursors: dict[str, Cursor]) -> bool:
     """False if a cursor comes from a history that this database does not hold."""
-    for space in Space.objects.visible_to(user):
+    for space in visible_spaces(user):
         cursor = cursors.get(space.key, Cursor())
         if (cursor.head, cursor.epoch) in ((0, ""), (space.counter, space.epoch)):
             continue
-        if not Epoch.objects.filter(space=space, counter=cursor.head, name=cursor.epoch).exists():
+        if cursor.epoch not in _name_of_head(space, cursor.head):
             return False
     return True
+
+
+@prepared
+def _name_of_head(space: Space, counter: int) -> QuerySet[Epoch, str]:
+    return Epoch.objects.filter(space=space.pk, counter=counter).values_list("name", flat=True)
 
 
 def read_page(user: User | None, cursors: dict[str, Cursor], limit: int) -> Page:
     """Up to `limit` changes past the cursors. The commons comes last, so a first sync is useful soonest."""
     page = Page([], [])
-    for space in Space.objects.visible_to(user).order_by("-key"):
+    for space in visible_spaces(user):
         position = cursors.get(space.key, Cursor()).position
         if limit and position < space.counter:
             # Later changes wait for the next page: they may lie beyond one that has not committed yet.
             window = space.units.filter(sequence__gt=position, sequence__lte=space.counter).order_by("sequence")
-            rows = [_Row(*row) for row in window.values_list(*_Row._fields)[:limit]]
-            page.changes.extend(_changes(user, space, rows))
-            position = rows[-1].sequence if len(rows) == limit else space.counter
+            rows = list(_with_news(window, user)[:limit])
+            page.changes.extend(_changes(space, rows))
+            position = rows[-1]["sequence"] if len(rows) == limit else space.counter
             limit -= len(rows)
         page.spaces.append(_state(user, space, position))
     return page
 
 
-class _Row(NamedTuple):
-    pk: int
-    uid: str
-    sequence: int
-    state: str
-    published_at: object
-    successor__uid: str | None
+def _with_news(units: QuerySet[Unit], user: User | None) -> QuerySet[Unit, dict[str, Any]]:
+    """Each unit's row, with what the user was last told about it."""
+    news = FilteredRelation("outcomes", condition=Q(outcomes__user=user.pk if user else 0))
+    columns = (*COLUMNS, "sequence", "state", "published_at", "news__fate", "news__reason")
+    rows: QuerySet[Unit, dict[str, Any]] = units.annotate(news=news).values(*columns)
+    return rows
 
 
-def _changes(user: User | None, space: Space, rows: list[_Row]) -> list[protocol.Change]:
-    keys = [row.pk for row in rows]
-    live = documents(Unit.objects.visible_to(user).filter(state=Unit.State.LIVE, pk__in=keys))
-    outcomes = {outcome.unit_id: outcome for outcome in Outcome.objects.filter(user=user, unit__in=keys)}
+def _changes(space: Space, rows: list[dict[str, Any]]) -> Iterator[protocol.Change]:
     aliases = defaultdict(list)
-    for key, old_id in Alias.objects.filter(unit__in=keys).values_list("unit", "old_id"):
-        aliases[key].append(old_id)
-    changes = []
+    for alias in Alias.objects.filter(unit__in=[row["pk"] for row in rows]):
+        aliases[alias.unit_id].append(alias.old_id)
     for row in rows:
-        if not (row.pk in live or row.published_at or row.pk in outcomes):
+        is_live = row["state"] == Unit.State.LIVE
+        if not (is_live or row["published_at"] or row["news__fate"]):
             continue  # someone else's proposal: not even its id is shown
-        change: protocol.Change = {"space": space.key, "id": row.uid, "unit": live.get(row.pk)}
-        if row.pk in live and row.pk in aliases:
-            change["aliases"] = aliases[row.pk]
-        if row.successor__uid:
-            change["superseded_by"] = row.successor__uid
-        if row.state == Unit.State.PURGED:
+        change: protocol.Change = {"space": space.key, "id": row["uid"], "unit": for_readers(row) if is_live else None}
+        if is_live and row["pk"] in aliases:
+            change["aliases"] = aliases[row["pk"]]
+        if row["successor__uid"]:
+            change["superseded_by"] = row["successor__uid"]
+        if row["state"] == Unit.State.PURGED:
             change["purged"] = True
-        if outcome := outcomes.get(row.pk):
-            change["outcome"] = {"fate": cast(protocol.Fate, outcome.fate), "reason": outcome.reason}
-        changes.append(change)
-    return changes
+        if row["news__fate"]:
+            change["outcome"] = {"fate": row["news__fate"], "reason": row["news__reason"]}
+        yield change
 
 
 def _state(user: User | None, space: Space, position: int) -> protocol.SpaceState:

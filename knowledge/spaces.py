@@ -3,13 +3,17 @@
 import secrets
 from collections.abc import Iterable
 
+from django.db import connection
 from django.db.models import QuerySet
 
 from accounts.keys import Caller
-from accounts.models import Organization, User
+from accounts.models import REVIEWING_ROLES, Membership, Organization, User
 from accounts.prepared import prepared
 from cq_client.core.errors import NotAllowedError
 from knowledge.models import Epoch, Space
+
+# Django's `update` returns no values; both databases share this syntax.
+_ADVANCE = "UPDATE knowledge_space SET counter = counter + %s, epoch = %s WHERE id = %s RETURNING counter"
 
 
 def commons() -> Space:
@@ -31,24 +35,52 @@ def spaces_of(user: User | None) -> list[Space]:
         personal_space(user)
         for organization in Organization.objects.filter(memberships__user=user, space=None):
             organization_space(organization)
-    return sorted(Space.objects.visible_to(user), key=lambda space: (space.is_commons, space.key))
+    return sorted(visible_spaces(user), key=lambda space: (space.is_commons, space.key))
+
+
+@prepared
+def visible_spaces(user: User | None) -> QuerySet[Space]:
+    """Those that have a row yet, the commons last."""
+    return Space.objects.visible_to(user).order_by("-key")
 
 
 def home_space(caller: Caller) -> Space:
     """Where the caller's proposals go."""
     if caller.organization_id is None:
-        return personal_space(caller.user)
-    space = Space.objects.filter(organization=caller.organization_id).first()
+        return next(iter(_owned_by(caller.user)), None) or personal_space(caller.user)
+    space = next(iter(_of_organization(caller.organization_id)), None)
     return space or organization_space(Organization.objects.get(pk=caller.organization_id))
 
 
+@prepared
+def _owned_by(user: User) -> QuerySet[Space]:
+    return Space.objects.filter(owner=user.pk)
+
+
+@prepared
+def _of_organization(organization_id: int) -> QuerySet[Space]:
+    return Space.objects.filter(organization=organization_id)
+
+
 def require_member(user: User, space: Space) -> None:
-    if not Space.objects.visible_to(user).filter(pk=space.pk).exists():
+    if space not in visible_spaces(user):
         raise NotAllowedError(f"{user} is not a member of {space}.")
 
 
 def is_reviewer(user: User, space: Space) -> bool:
-    return Space.objects.reviewed_by(user).filter(pk=space.pk).exists()
+    return role_in(user, space) in REVIEWING_ROLES
+
+
+def role_in(user: User, space: Space) -> str | None:
+    """None in a personal space, and for an outsider."""
+    if space.organization_id:
+        return next(iter(_roles(user, space.organization_id)), None)
+    return user.commons_role if space.is_commons else None
+
+
+@prepared
+def _roles(user: User, organization_id: int) -> QuerySet[Membership, str]:
+    return Membership.objects.filter(user=user.pk, organization=organization_id).values_list("role", flat=True)
 
 
 def may_nominate(user: User, space: Space) -> bool:
@@ -75,7 +107,9 @@ def lock_spaces(spaces: Iterable[Space]) -> list[Space]:
 
 def advance_feed(space_id: int, changes: int) -> range:
     """The sequence numbers for that many changes. The row's lock makes them commit in order."""
-    first = lock_space(space_id).counter + 1
-    epoch = Epoch.objects.create(space_id=space_id, counter=first + changes - 1, name=secrets.token_hex(8))
-    Space.objects.filter(pk=space_id).update(counter=epoch.counter, epoch=epoch.name)
-    return range(first, first + changes)
+    name = secrets.token_hex(8)
+    with connection.cursor() as cursor:
+        cursor.execute(_ADVANCE, [changes, name, space_id])
+        [(head,)] = cursor.fetchall()
+    Epoch.objects.create(space_id=space_id, counter=head, name=name)
+    return range(head - changes + 1, head + 1)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from typing import Any
 
 from django.db.models import Max, OuterRef, QuerySet, Subquery
 from django.utils import timezone
@@ -11,7 +12,6 @@ from accounts.prepared import prepared
 from cq_client.core.types import Content, Signature
 from cq_client.core.units import content_hash, repeat_key
 from knowledge import catalog, evidence
-from knowledge.documents import document, documents
 from knowledge.index import unit_index
 from knowledge.models import Outcome, PendingShelf, Revision, Space, Unit
 from knowledge.spaces import advance_feed, lock_space
@@ -43,8 +43,7 @@ def add_units(space: Space, drafts: Sequence[tuple[Unit, Revision]]) -> None:
         unit.current = revision
     rows = space.units.filter(sequence__gte=units[0].sequence)
     rows.update(current=Subquery(Revision.objects.filter(unit=OuterRef("pk")).values("pk")))
-    stored = documents(rows)
-    unit_index().add([(unit.pk, shelf, stored[unit.pk]) for unit in units if (shelf := _shelf(unit))])
+    unit_index().add((unit.pk, shelf, _as_indexed(unit)) for unit in units if (shelf := _shelf(unit)))
     catalog.file_new(space.pk, units)
 
 
@@ -86,7 +85,7 @@ def save_unit(unit: Unit) -> None:
     unit.save()
     catalog.refile(unit)
     if shelf := _shelf(unit):
-        unit_index().add([(unit.pk, shelf, document(unit))])
+        unit_index().add([(unit.pk, shelf, _as_indexed(unit))])
     else:
         unit_index().remove([unit.pk])
 
@@ -94,8 +93,17 @@ def save_unit(unit: Unit) -> None:
 def tell(user_id: int | None, unit: Unit, fate: Outcome.Fate, reason: str = "") -> None:
     """Leave word for a contributor. Their clients get it with the unit's next `save_unit`."""
     if user_id is not None:
-        news = {"fate": fate, "reason": reason, "updated_at": timezone.now()}
-        Outcome.objects.update_or_create(user_id=user_id, unit=unit, defaults=news)
+        Outcome.objects.bulk_create(
+            [Outcome(user_id=user_id, unit=unit, fate=fate, reason=reason)],
+            update_conflicts=True,
+            unique_fields=["user", "unit"],
+            update_fields=["fate", "reason", "updated_at"],
+        )
+
+
+def _as_indexed(unit: Unit) -> Any:
+    """All that the search index reads of a unit."""
+    return unit.revision.content | {"id": unit.uid, "confidence": unit.confidence}
 
 
 def _shelf(unit: Unit) -> int | None:

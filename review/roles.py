@@ -1,9 +1,9 @@
 """Who may decide."""
 
-from accounts.models import REVIEWING_ROLES, Membership, User
+from accounts.models import REVIEWING_ROLES, Membership, Role, User
 from cq_client.core.errors import NotAllowedError
 from knowledge.models import Space, Unit
-from knowledge.spaces import is_reviewer
+from knowledge.spaces import is_reviewer, role_in
 from knowledge.units import lock_unit
 
 
@@ -17,7 +17,7 @@ def require_reviewer(user: User, space: Space) -> None:
 
 
 def is_admin(user: User, space: Space) -> bool:
-    return Space.objects.administered_by(user).filter(pk=space.pk).exists()
+    return role_in(user, space) == Role.ADMIN
 
 
 def require_admin(user: User, space: Space) -> None:

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 
-from accounts.models import REVIEWING_ROLES, Membership, Organization, Role, User
+from accounts.models import REVIEWING_ROLES, Membership, Organization, User
 from cq_client.core.types import Tier
 
 
@@ -17,14 +17,8 @@ class SpaceQuerySet(models.QuerySet["Space"]):
         return self.filter(commons | Q(owner=user.pk) | Q(organization__in=organizations))
 
     def reviewed_by(self, user: User) -> Self:
-        return self._with_role(user, REVIEWING_ROLES)
-
-    def administered_by(self, user: User) -> Self:
-        return self._with_role(user, (Role.ADMIN,))
-
-    def _with_role(self, user: User, roles: tuple[Role, ...]) -> Self:
-        spaces = Q(organization__in=user.memberships.filter(role__in=roles).values("organization"))
-        return self.filter(spaces | Q(key=Space.COMMONS) if user.commons_role in roles else spaces)
+        spaces = Q(organization__in=user.memberships.filter(role__in=REVIEWING_ROLES).values("organization"))
+        return self.filter(spaces | Q(key=Space.COMMONS) if user.commons_role in REVIEWING_ROLES else spaces)
 
 
 class Space(models.Model):

@@ -113,6 +113,7 @@ def settle(nomination: Nomination, unit: Unit, reviewer: User | None, *, approve
     nomination.state = Nomination.State.APPROVED if approved else Nomination.State.REJECTED
     nomination.decided_at = timezone.now()
     nomination.save()
+    nomination.revision.unit = unit  # saves loading it again
     audit.record(nomination.state, reviewer, nomination.revision)
     if not nomination.added_error:
         tell(nomination.nominator_id, unit, Outcome.Fate(nomination.state), reason)

@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from accounts.models import User
+from accounts.prepared import prepared
 from accounts.rates import spend
 from accounts.signing import is_in_force
 from cq_client.core.errors import InvalidInputError, NotAllowedError
@@ -91,9 +93,8 @@ def _add(
     space, content = lock_space(space.pk), submission.content
     if space.is_commons:
         check_for_commons(user, content)
-    known = Unit.objects.visible_to(user).served().filter(space=space, repeat_key=repeat_key(content))
-    if repeat := known.order_by("pk").first():
-        return Proposal(repeat, True, submission.redacted)
+    if repeats := _repeats(user, space, repeat_key(content)):
+        return Proposal(repeats[0], True, submission.redacted)
     # An id chosen for the commons could be that of the private original.
     usable = (
         not space.is_commons and re.fullmatch(ID_PATTERN, unit_id) and not Unit.objects.filter(uid=unit_id).exists()
@@ -104,6 +105,11 @@ def _add(
     if not space.is_personal:
         open_nomination(unit.revision, user, internal_names=internal_names)
     return Proposal(unit, False, submission.redacted)
+
+
+@prepared
+def _repeats(user: User, space: Space, key: str) -> QuerySet[Unit]:
+    return Unit.objects.visible_to(user).served().filter(space=space.pk, repeat_key=key).order_by("pk")
 
 
 def check_for_commons(user: User, content: Content) -> None:

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from cq_client.core.units import repeat_key
 from knowledge.models import Space, Unit
+from knowledge.spaces import lock_space
 from knowledge.units import lock_unit
 from review import guardrails
 from review.entry.decisions import settle, signature_problem
@@ -37,7 +38,7 @@ def screen_nomination(nomination_id: int) -> None:
     due = Nomination.objects.due_for_screening().filter(pk=nomination_id)
     if not due.update(leased_until=timezone.now() + LEASE, attempts=F("attempts") + 1):
         return
-    nomination = Nomination.objects.select_related("revision", "space", "unit").get(pk=nomination_id)
+    nomination = Nomination.objects.select_related("revision", "space").get(pk=nomination_id)
     if nomination.attempts > MAX_ATTEMPTS:
         _conclude(nomination, [_NEVER_FINISHED])
         return
@@ -58,13 +59,17 @@ def screen_due(limit: int | None = None) -> None:
 
 @transaction.atomic
 def _conclude(nomination: Nomination, findings: list[Any]) -> None:
-    unit = lock_unit(nomination.unit)
-    nomination.refresh_from_db()
-    if nomination.state != Nomination.State.SCREENING:
+    space = lock_space(nomination.space_id)
+    unscreened = Nomination.objects.filter(pk=nomination.pk, state=Nomination.State.SCREENING)
+    if not unscreened.update(state=Nomination.State.WAITING, findings=findings, internal_names=[], screened=True):
         return
-    nomination.state, nomination.findings, nomination.internal_names = Nomination.State.WAITING, findings, []
-    nomination.screened = True
-    nomination.save()
+    if space.policy == Space.Policy.AUTO or any(finding["blocks"] for finding in findings):
+        nomination.refresh_from_db()
+        _settle_without_a_person(nomination, lock_unit(nomination.unit))
+
+
+def _settle_without_a_person(nomination: Nomination, unit: Unit) -> None:
+    findings = nomination.findings
     if nomination.is_blocked:
         reasons = dict.fromkeys(finding["message"] for finding in findings if finding["blocks"])
         settle(nomination, unit, None, approved=False, reason=" ".join(reasons))
