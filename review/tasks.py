@@ -2,6 +2,7 @@
 
 from celery import shared_task
 
+from knowledge.pruning import prune_sync_records
 from review.entry.screening import screen_due, screen_nomination
 from review.notices import send_notices
 from review.trust.reputation import refresh_all_votes
@@ -29,3 +30,4 @@ def notify() -> None:
 def tidy() -> None:
     refresh_all_votes()
     list_stale_units()
+    prune_sync_records()

@@ -2,9 +2,11 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 from django.db import connection, transaction
+from django.db.models import F
 from rest_framework.test import APIClient
 
 from accounts import rates
@@ -13,6 +15,7 @@ from knowledge.models import Epoch, Receipt, Space, Unit, Usage
 from knowledge.muting import set_muted
 from knowledge.spaces import personal_space
 from review.entry.proposals import propose
+from review.tasks import tidy
 from review.upkeep.editing import withdraw
 from tests.support.cast import api_for, approve, fields, live_unit
 
@@ -185,3 +188,31 @@ def test_muting_holds_for_the_organizations_agents_alone(acme, commons, author, 
     assert results(author) == 1
     Space.objects.filter(pk=acme.pk).update(mutes_commons=True)
     assert (results(author), results(outsider)) == (0, 1)
+
+
+def grow_older(days):
+    for model in (Epoch, Receipt):
+        model.objects.update(created_at=F("created_at") - timedelta(days=days))
+    tidy()
+
+
+def test_a_reply_lost_before_two_years_away_is_applied_once_and_then_forgotten(author):
+    unit = live_unit(author, personal_space(author), None)
+    vote = {"key": "lost", "kind": "confirm", "unit_id": unit.uid}
+    Follower(api_for(author)).sync(vote)
+    grow_older(729)
+    Follower(api_for(author)).sync(vote, proposal("recent", summary="Another"))
+    assert unit.votes.count() == 1
+    grow_older(2)
+    assert [receipt.key for receipt in Receipt.objects.all()] == ["recent"]
+
+
+def test_only_a_cursor_that_has_been_behind_for_a_year_starts_over(author):
+    away, present = Follower(api_for(author)), Follower(api_for(author))
+    away.sync(proposal("a"))
+    present.sync(proposal("b", summary="Second"))
+    grow_older(364)
+    assert Epoch.objects.count() == 2
+    propose(author, personal_space(author), fields("The first change for a long time"))
+    grow_older(2)
+    assert (away.sync()["reset"], present.sync()["reset"], Epoch.objects.count()) == (True, False, 2)
