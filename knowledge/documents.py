@@ -1,12 +1,16 @@
 """Unit rows as the core's unit dicts, read in one query and without building models."""
 
+import json
 from collections.abc import Iterator
 from typing import Any, cast
 
 from django.db.models import QuerySet
 
 from cq_client.core import types
+from cq_client.core.errors import InvalidInputError
+from cq_client.core.schema import ContentInput, validate
 from cq_client.core.units import timestamp
+from cq_client.core.upstream import to_upstream
 from knowledge.models import Space, Unit
 
 COLUMNS: tuple[str, ...] = (
@@ -44,9 +48,14 @@ def document(unit: Unit) -> types.Unit:
     return documents(Unit.objects.filter(pk=unit.pk))[unit.pk]
 
 
-def whole_documents(units: QuerySet[Unit]) -> Iterator[types.Unit]:
-    """The units with what readers do not get, for an export."""
-    return map(_whole, units.values(*COLUMNS).iterator())
+def export_lines(units: QuerySet[Unit], *, whole: bool) -> Iterator[str]:
+    """JSON Lines that `import` reads back. With `whole`, also what readers do not get."""
+    for unit in map(_whole if whole else for_readers, units.order_by("pk").values(*COLUMNS).iterator()):
+        try:
+            validate(ContentInput, unit)
+        except InvalidInputError as error:  # kept whole from an upstream database, and not yet edited
+            unit["over_limits"] = str(error)
+        yield f"{json.dumps(to_upstream(unit))}\n"
 
 
 def for_readers(row: dict[str, Any]) -> types.Unit:

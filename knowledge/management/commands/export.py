@@ -1,11 +1,9 @@
-import json
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from accounts.people import find_organization, find_user
-from cq_client.core.upstream import to_upstream
-from knowledge.documents import whole_documents
+from knowledge.documents import export_lines
 from knowledge.models import Space, Unit
 from knowledge.spaces import commons, organization_space, personal_space
 
@@ -21,8 +19,7 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         live = Unit.objects.filter(space=_chosen_space(options), state=Unit.State.LIVE)
-        for unit in whole_documents(live.order_by("pk")):
-            self.stdout.write(json.dumps(to_upstream(unit)))
+        self.stdout.writelines(export_lines(live, whole=True))
 
 
 def _chosen_space(options: dict[str, Any]) -> Space:

@@ -1,5 +1,7 @@
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -7,12 +9,13 @@ from django.core.management import call_command
 from django.urls import reverse
 
 from accounts.people import add_user
-from cq_client.core.errors import CqError
+from cq_client.core.errors import ConflictError, CqError
 from cq_client.core.intake import prepare
 from cq_client.core.units import new_unit, timestamp
 from cq_client.core.upstream import to_upstream
+from knowledge.documents import export_lines
 from knowledge.models import Unit
-from review.entry.decisions import reopen
+from review.entry.decisions import decide, reopen
 from review.upkeep.staleness import list_stale_units
 from tests.support.cast import fields
 
@@ -70,3 +73,18 @@ def test_an_import_keeps_a_units_version_and_its_stale_flag(client, tmp_path, ac
     client.force_login(author)
     on_insights = [unit["id"] for unit in client.get("/insights/").context["stale"]]
     assert on_insights == [case.unit.uid for case in acme.cases.all()] == [unit["id"]]
+
+
+def test_a_unit_over_the_limits_is_never_served_and_its_export_imports_again(upstream, tmp_path, acme, reviewer):
+    with closing(sqlite3.connect(upstream)) as source, source:
+        source.execute("UPDATE knowledge_units SET data = json_set(data, '$.insight.detail', ?)", ["long " * 2000])
+    call_command("import", upstream, "--org", "acme", "--approve")
+    assert set(acme.units.values_list("state", flat=True)) == {"pending", "rejected"}
+    with pytest.raises(ConflictError, match="blocking"):
+        decide(reviewer, acme.nominations.waiting().first(), approved=True)
+    file = tmp_path / "units.jsonl"
+    file.write_text("".join(export_lines(acme.units.all(), whole=False)))
+    call_command("import", str(file), "--org", "other", "--approve")
+    again = Unit.objects.exclude(space=acme).order_by("pk")
+    assert [unit.revision.content for unit in again] == [unit.revision.content for unit in acme.units.order_by("pk")]
+    assert all(unit.nominations.waiting().get().is_blocked for unit in again)
