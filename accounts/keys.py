@@ -23,6 +23,7 @@ from cq_client.core.errors import CqError, InvalidInputError, NotAllowedError
 DEFAULT_DAYS = 90
 MAX_DAYS = 365
 MAX_NAME = 64
+NEEDS_KEY = "This needs an API key, sent as `Authorization: Bearer KEY`"
 _CREDENTIAL = re.compile(r"cq[at]\.v1\.([0-9a-f]{32})\.([0-9a-z.]{52,80})")
 _LAST_USED_PRECISION = timedelta(hours=1)  # an agent syncs once a minute, and should not write each time
 
@@ -99,6 +100,8 @@ def authenticate(token: str) -> Caller:
 
 
 def bearer_caller(authorization: str) -> Caller:
+    if not authorization:
+        raise InvalidKeyError(NEEDS_KEY)
     scheme, _, token = authorization.partition(" ")
     return authenticate(token.strip() if scheme.lower() == "bearer" else "")
 

@@ -47,8 +47,7 @@ class RemoteTools:
         try:
             caller = await anyio.to_thread.run_sync(_on_database, lambda: bearer_caller(authorization))
         except InvalidKeyError as error:
-            detail = str(error) if authorization else "This needs an API key, sent as `Authorization: Bearer KEY`"
-            refusal = JSONResponse({"detail": detail, "code": error.code}, 401, {"WWW-Authenticate": "Bearer"})
+            refusal = JSONResponse({"detail": str(error), "code": error.code}, 401, {"WWW-Authenticate": "Bearer"})
         except (DatabaseError, InterfaceError):
             refusal = JSONResponse({"detail": _UNAVAILABLE}, 503, {"Retry-After": "5"})
         else:

@@ -9,9 +9,6 @@ from accounts.models.people import Organization, User
 
 
 class ApiKeyQuerySet(models.QuerySet["ApiKey"]):
-    def usable(self) -> Self:
-        return self.filter(revoked_at=None, expires_at__gt=timezone.now())
-
     def revoke(self) -> None:
         self.filter(revoked_at=None).update(revoked_at=timezone.now())
 

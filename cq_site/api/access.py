@@ -5,11 +5,9 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 
-from accounts.keys import Caller, InvalidKeyError, bearer_caller
+from accounts.keys import NEEDS_KEY, Caller, InvalidKeyError, bearer_caller
 from accounts.models import User
 from accounts.rates import client_address, spend
-
-_NEEDS_KEY = "This needs an API key, sent as `Authorization: Bearer KEY`"
 
 
 class BearerAuthentication(BaseAuthentication):
@@ -26,7 +24,7 @@ class BearerAuthentication(BaseAuthentication):
 class MayRead(BasePermission):
     def has_permission(self, request: Request, view: object) -> bool:
         if request.auth is None and not settings.OPEN_COMMONS:
-            raise InvalidKeyError(_NEEDS_KEY)
+            raise InvalidKeyError(NEEDS_KEY)
         return True
 
 
@@ -38,7 +36,7 @@ def reader(request: Request) -> User | None:
 def writer(request: Request, action: str) -> Caller:
     """The caller, after counting the action against their address. Each action counts against the user itself."""
     if not isinstance(request.auth, Caller):
-        raise InvalidKeyError(_NEEDS_KEY)
+        raise InvalidKeyError(NEEDS_KEY)
     request.auth.require_write()
     spend(action, client_address(request))
     return request.auth

@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts.keys import InvalidKeyError
+from accounts.keys import NEEDS_KEY, InvalidKeyError
 from accounts.models import SigningKey
 from accounts.signing import statement_for
 from cq_site.api.access import reader
@@ -14,7 +14,7 @@ from cq_site.api.access import reader
 class OwnSigningKeys(APIView):
     def get(self, request: Request) -> Response:
         if (user := reader(request)) is None:
-            raise InvalidKeyError("This needs an API key or a login")
+            raise InvalidKeyError(NEEDS_KEY)
         fingerprints = user.signing_keys.filter(revoked_at=None).values_list("fingerprint", flat=True)
         return Response({"statement": statement_for(user), "fingerprints": list(fingerprints)})
 
