@@ -10,4 +10,5 @@ urlpatterns = [
     path("", include("cq_site.downloads.urls")),
     path("", include("cq_site.pages.urls")),
 ]
-handler404 = "cq_site.api.openapi.views.not_found"
+handler400 = "cq_site.error_pages.bad_request"
+handler404 = "cq_site.error_pages.not_found"

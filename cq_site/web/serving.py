@@ -6,10 +6,10 @@ import socket
 
 import uvicorn
 from django.conf import settings
-from django.core.management.base import CommandError
 from django.db import connection
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+from cq_client.core.errors import CqError
 from cq_site import jobs
 from cq_site.monitoring import logs
 from cq_site.settings import datafolder, env
@@ -22,7 +22,7 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
-        raise CommandError(f"Cannot listen on {host} port {port}: {error}. Choose with --host and --port.") from None
+        raise CqError(f"Cannot listen on {host} port {port}: {error}. Choose with --host and --port.") from None
     # Connections inherit it. Without it, a reply's body waits 40 ms for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if env.cq_base_url is None:
@@ -47,11 +47,16 @@ class _BoundedHead(HttpToolsProtocol):
     _head_bytes: int | None = 0  # None while a body arrives
 
     def data_received(self, data: bytes | memoryview) -> None:
-        if self._head_bytes is not None:
-            self._head_bytes += len(data)
-        super().data_received(data)
-        if (self._head_bytes or 0) > MAX_HEAD_BYTES and not self.transport.is_closing():
-            self.send_400_response(f"A URL and its headers hold at most {MAX_HEAD_BYTES} bytes.")
+        while data and not self.transport.is_closing():
+            if self._head_bytes == MAX_HEAD_BYTES:
+                self.send_400_response(f"A URL and its headers hold at most {MAX_HEAD_BYTES} bytes.")
+                return
+            taken = len(data)
+            if self._head_bytes is not None:
+                taken = min(taken, MAX_HEAD_BYTES - self._head_bytes)
+                self._head_bytes += taken
+            super().data_received(data[:taken])
+            data = data[taken:]
 
     def on_headers_complete(self) -> None:
         self._head_bytes = None

@@ -70,10 +70,22 @@ def test_a_chunked_body_is_read_up_to_the_limit(server):
     assert http(server).post("/api/v1/knowledge", content=iter([b" " * MAX_REQUEST_BYTES, body])).status_code == 413
 
 
-def test_headers_over_the_limit_are_refused_before_they_end(server):
+@pytest.mark.parametrize(("excess", "end", "status"), [(1, b"", 400), (1, b"\r\n\r\n", 400), (0, b"\r\n\r\n", 200)])
+def test_headers_over_the_limit_are_refused_whether_they_end_or_not(server, excess, end, status):
     with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
-        connection.sendall(b"GET /healthz HTTP/1.1\r\nCookie: ".ljust(MAX_HEAD_BYTES + 1, b"a"))
-        assert connection.recv(1000).startswith(b"HTTP/1.1 400")
+        connection.sendall(b"GET /healthz HTTP/1.1\r\nCookie: ".ljust(MAX_HEAD_BYTES + excess - len(end), b"a") + end)
+        assert connection.recv(1000).startswith(b"HTTP/1.1 %d" % status)
+
+
+@pytest.mark.parametrize("path", ["/", "/api/v1/knowledge?domains=any", "/static/cq/site.css"])
+def test_another_host_name_is_refused_with_the_setting_to_change(server, path):
+    reply = http(server).get(path, headers={"Host": "cq.example.com"})
+    assert (reply.status_code, "CQ_BASE_URL" in reply.text) == (400, True)
+
+
+def test_a_form_without_its_token_says_what_to_do(server):
+    reply = httpx2.post(f"{server.url}/signout/")
+    assert (reply.status_code, "reload the page" in reply.text) == (403, True)
 
 
 def test_stalled_senders_hold_up_nobody(server):

@@ -1,10 +1,11 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import BaseCommand, CommandParser
 
 from accounts.keys import DEFAULT_DAYS, MAX_DAYS, issue_key
 from accounts.models import Organization, User
 from accounts.people import find_organization, find_user
+from cq_client.core.errors import CqError
 
 
 class Command(BaseCommand):
@@ -32,5 +33,5 @@ def _only_organization(user: User) -> Organization | None:
     organizations = list(Organization.objects.filter(memberships__user=user).order_by("slug"))
     if len(organizations) > 1:
         slugs = ", ".join(organization.slug for organization in organizations)
-        raise CommandError(f"{user} is in several organizations ({slugs}): choose with --org or --personal.")
+        raise CqError(f"{user} is in several organizations ({slugs}): choose with --org or --personal.")
     return organizations[0] if organizations else None

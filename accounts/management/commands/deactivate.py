@@ -1,9 +1,10 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import BaseCommand, CommandParser
 
 from accounts.models import User
 from accounts.people import deactivate, reactivate
+from cq_client.core.errors import CqError
 
 
 class Command(BaseCommand):
@@ -16,6 +17,6 @@ class Command(BaseCommand):
     def handle(self, *, name: str, undo: bool, **options: Any) -> None:
         user = User.objects.filter(username__iexact=name).first()
         if user is None:
-            raise CommandError(f"No user is named {name!r}.")
+            raise CqError(f"No user is named {name!r}.")
         (reactivate if undo else deactivate)(user)
         self.stdout.write(f"{user} may sign in again." if undo else f"{user} is deactivated.")

@@ -9,7 +9,6 @@ from django.shortcuts import render
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_safe
-from django.views.defaults import page_not_found
 
 from cq_site.api.openapi.document import Schema, document, name_in
 from cq_site.api.openapi.routes import REFUSALS, ROUTES
@@ -59,13 +58,6 @@ def as_page(request: HttpRequest) -> HttpResponse:
     ]
     context = {"about": whole["info"]["description"], "operations": operations, "schemas": schemas}
     return render(request, "api/reference.html", context | {"refusals": REFUSALS, "base_url": settings.BASE_URL})
-
-
-def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    """The API's callers read JSON, also where no route matches."""
-    if request.path.startswith("/api/"):
-        return JsonResponse({"detail": "No such route. /api/docs lists them."}, status=404)
-    return page_not_found(request, exception)
 
 
 def _json_in(message: Schema) -> Schema:

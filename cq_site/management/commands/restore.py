@@ -1,8 +1,9 @@
 import sys
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import BaseCommand, CommandParser
 
+from cq_client.core.errors import CqError
 from cq_site.backup.restoring import restore_backup
 
 
@@ -17,7 +18,7 @@ class Command(BaseCommand):
             with sys.stdin.buffer if file == "-" else open(file, "rb") as source:
                 restored = restore_backup(source)
         except OSError as error:
-            raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
+            raise CqError(f"Cannot read {file}: {error.strerror}.") from None
         self.stdout.write(f"Restored {restored.rows} rows, as of {restored.made}.")
         if not restored.has_same_secret_key:
             self.stdout.write(
