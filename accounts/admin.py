@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import Count, QuerySet
-from django.forms import ModelForm, ValidationError
+from django.forms import ModelChoiceField, ModelForm, TextInput, ValidationError
 from django.http import HttpRequest
 
 from accounts import people
@@ -82,13 +82,22 @@ class OrganizationAdmin(OperatorAdmin):
         return int(organization.member_count)
 
 
+def _typed(rows: QuerySet[Any], field: str, unknown: str) -> Any:
+    return ModelChoiceField(
+        rows,
+        to_field_name=field,
+        widget=TextInput,
+        help_text=f"By {field}.",
+        error_messages={"invalid_choice": unknown},
+    )
+
+
 @admin.register(Membership)
 class MembershipAdmin(OperatorAdmin):
     list_display = ["user", "organization", "role", "admission"]
     list_select_related = ["user", "organization", "admission"]
     list_filter = ["role"]
     search_fields = ["user__username", "organization__slug"]
-    autocomplete_fields = ["user", "organization"]
     fields = ["user", "organization", "role"]
 
     def has_change_permission(self, request: HttpRequest, obj: Membership | None = None) -> bool:
@@ -101,7 +110,14 @@ class MembershipAdmin(OperatorAdmin):
         return ["user", "organization"] if obj else []
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **options: Any) -> Any:
+        if obj:
+            return super().get_form(request, obj, change, **options)
+
         class MembershipForm(ModelForm):  # type: ignore[type-arg]
+            # Typed in: a list would be too long, and screen readers cannot name the admin's autocomplete.
+            user = _typed(User.objects.all(), "username", "No user has this name.")
+            organization = _typed(Organization.objects.all(), "slug", "No organization has this slug.")
+
             def clean_user(self) -> Any:
                 if self.cleaned_data["user"] == request.user:
                     raise ValidationError("An operator joins an organization by its invitation, like anyone else.")

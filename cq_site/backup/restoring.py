@@ -30,6 +30,8 @@ def restore_backup(source: IO[bytes]) -> Restored:
     _check_header(header)
     assert header
     tables = {table.name: table for table in all_tables()}
+    if connection.vendor == "sqlite":
+        connection.cursor().execute("PRAGMA cache_size = -64000")  # in kB; or the indexes' pages are written many times
     try:
         with transaction.atomic():
             _empty(list(tables))

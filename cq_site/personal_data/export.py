@@ -8,20 +8,18 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import F
 
 from accounts.models import Identity, User
-from cq_client.core.upstream import to_upstream
-from knowledge.documents import COLUMNS, for_readers
+from knowledge.documents import export_lines
 from knowledge.models import Space, Unit, Usage
 from review.models import AuditEntry
 
 
 def write_export(user: User, file: IO[bytes]) -> None:
     """What the user wrote in an organization that they have left is that organization's, and stays out."""
-    units = Unit.objects.visible_to(user).filter(author=user).exclude(state=Unit.State.PURGED).order_by("pk")
+    units = Unit.objects.visible_to(user).filter(author=user).exclude(state=Unit.State.PURGED)
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("account.json", json.dumps(_account(user), cls=DjangoJSONEncoder, indent=2))
         with archive.open("units.jsonl", "w") as lines:
-            for row in units.values(*COLUMNS).iterator():
-                lines.write(f"{json.dumps(to_upstream(for_readers(row)))}\n".encode())
+            lines.writelines(map(str.encode, export_lines(units, whole=False)))
 
 
 def _account(user: User) -> dict[str, object]:

@@ -13,11 +13,11 @@ from urllib.parse import urlsplit
 
 import httpx2
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from cq_client.store.reading import STORE_FILE
 from tests.support import providers
+from tests.support.browser import assert_accessible
 from tests.support.servers import SCRIPTS, Machine, Server, run
 from tests.support.signers import keyring
 
@@ -57,11 +57,6 @@ def visitor(browser):
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
-
-
-def assert_accessible(page):
-    results = Axe().run(page)
-    assert results.violations_count == 0, results.generate_report()
 
 
 @contextmanager

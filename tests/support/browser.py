@@ -3,7 +3,14 @@
 import shutil
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
+
+
+def assert_accessible(page):
+    # Preloading would copy the style sheets into the page, which its content security policy forbids.
+    results = Axe().run(page, options={"resultTypes": ["violations"], "preload": False})
+    assert results.violations_count == 0, results.generate_report()
 
 
 @pytest.fixture

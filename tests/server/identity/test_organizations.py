@@ -158,12 +158,12 @@ def test_the_last_admin_stays(boss, author):
     assert slugs(boss) == []
 
 
-def test_an_operator_manages_others_but_cannot_let_themselves_in(operator, author, acme, session_of):
+def test_an_operator_manages_others_but_cannot_let_themselves_in(operator, author, session_of):
     page = session_of(operator)
     page.post("/admin/accounts/user/add/", {"username": "newcomer", "commons_role": "member"})
     newcomer = User.objects.get(username="newcomer")
     for user in (operator, newcomer):
-        fields = {"user": user.pk, "organization": acme.organization_id, "role": "admin"}
+        fields = {"user": user.username, "organization": "acme", "role": "admin"}
         page.post("/admin/accounts/membership/add/", fields)
     assert (slugs(operator), slugs(newcomer)) == ([], ["acme"])
     page.post("/admin/accounts/user/", {"action": "deactivate", "_selected_action": [operator.pk, author.pk]})

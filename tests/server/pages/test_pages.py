@@ -3,7 +3,6 @@
 from datetime import timedelta
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -14,6 +13,7 @@ from knowledge.spaces import personal_space
 from review.entry.proposals import propose
 from review.trust.voting import confirm, flag
 from review.upkeep.editing import revise, supersede
+from tests.support.browser import assert_accessible
 from tests.support.cast import approve, fields, live_unit
 
 HOSTILE = "<img src=x onerror=alert(1)><script>alert(2)</script> {{ 7|add:7 }} {% now 'Y' %} [x](javascript:alert(3))"
@@ -68,8 +68,7 @@ def test_every_page_is_accessible_and_keeps_text_as_text(
         assert not page.locator("main img, main script, main b, main i, main a[href^=javascript]").count()
         assert page.evaluate("document.documentElement.scrollWidth") <= width, page.url
         assert not shows_unit or "{{ 7|add:7 }}" in page.inner_text("main"), page.url
-        violations = Axe().run(page)
-        assert violations.violations_count == 0, violations.generate_report()
+        assert_accessible(page)
 
     visit(admin, "/")
     page.fill("#id_text", f"Error: {HOSTILE}")
@@ -80,6 +79,13 @@ def test_every_page_is_accessible_and_keeps_text_as_text(
     for path in [*with_unit, "/", "/write/", "/connect/", "/nowhere/"]:
         assert page.goto(live_server.url + path).status == (404 if path == "/nowhere/" else 200)
         check(shows_unit=path in with_unit)
+
+
+def test_the_operators_pages_are_accessible(visit, page, live_server, author):
+    visit(add_user("operator", role="admin"), "/")
+    for path in ("", "user/", f"user/{author.pk}/change/", "membership/add/"):
+        assert page.goto(f"{live_server.url}/admin/accounts/{path}").status == 200
+        assert_accessible(page)
 
 
 def test_writing_finding_voting_editing_and_nominating(visit, page, acme, author, teammate, reviewer):
