@@ -41,6 +41,7 @@ def play_grid(
         for seed in plan.seeds_of(condition)
         for arm in arms
     ]
+    runs.sort(key=lambda run: (run.arm != "cq", -run.condition.miss_rate))  # the longest first, so none ends alone
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _set_up, (folder,))
     try:
         futures = {run: pool.submit(_play, run, plan, tasks, folder) for run in runs}
