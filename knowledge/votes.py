@@ -33,10 +33,12 @@ def cast_vote(unit: Unit, voter: User, vote: Vote, version: int | None = None) -
 def save_votes(unit: Unit) -> None:
     """`save_unit`, for a locked unit of which only the votes changed.
 
-    Followers get the unit again only if they would see a difference, so a crowd without standing costs them nothing.
+    Followers get the unit again only if they would see a difference. The feed's head moves either way: by it, a voter's
+    client learns that a restore lost the vote.
     """
+    (head,) = advance_feed(unit.space_id, 1)
     if changed := evidence.recount(unit):
-        (unit.sequence,) = advance_feed(unit.space_id, 1)
+        unit.sequence = head
         unit.save(update_fields=["sequence", *changed])
     if "confidence" in changed:
         catalog.refile(unit)

@@ -143,4 +143,5 @@ def test_a_vote_that_changes_nothing_is_not_sent_to_followers(public_unit, estab
     for number in range(3):
         confirm(add_user(f"fresh{number}"), public_unit.uid)
     assert (now(public_unit).sequence, now(public_unit).confidence) == (sent.sequence, 0.6)
+    assert now(public_unit).space.counter == sent.sequence + 3
     assert confirm(established[0], public_unit.uid).sequence > sent.sequence
