@@ -124,7 +124,7 @@ class Client:
 
     def history(self, unit_id: str) -> list[KnowledgeUnit]:
         """The revisions that were replaced on this machine, then the present one, even if it is out of use."""
-        unit = self._backend.writer.find(unit_id).unit
+        unit = self._backend.find(unit_id).unit
         earlier = [revision for revision in units.history(self._backend.store, unit["id"]) if revision != unit]
         return [KnowledgeUnit(revision) for revision in (*earlier, unit)]
 
@@ -136,7 +136,7 @@ class Client:
         """What `nominate` would make public, and on which server."""
         from cq_client.store.sharing import plan_nomination
 
-        return plan_nomination(self._backend.store, self.settings, self._backend.writer.find(unit_id), to)
+        return plan_nomination(self._backend.store, self.settings, self._backend.find(unit_id), to)
 
     def nominate(self, unit: str | Nomination, *, to: str = "") -> KnowledgeUnit:
         """Nominate a unit to a commons, by its id or by a plan that the user has seen."""

@@ -10,10 +10,11 @@ import time
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from cq_client.core.errors import UnknownUnitError
 from cq_client.core.search.find import search
 from cq_client.core.tools import Answer, Receipt
 from cq_client.project import repository_of
-from cq_client.store import servers
+from cq_client.store import servers, units
 from cq_client.store.database import Store
 from cq_client.sync.background import start_detached_sync
 from cq_client.sync.report import behind
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from cq_client.core.search.query import Query
     from cq_client.core.types import Unit
     from cq_client.settings import Server, Settings
+    from cq_client.store.units import Row
     from cq_client.writer import Writer
 
 _QUERY_SECONDS = 1.0
@@ -62,7 +64,7 @@ class LocalBackend:
     def close(self) -> None:
         """Close this thread's connection. Those of other threads close when they end."""
         if store := self._threads.__dict__.pop("store", None):
-            store.connection.close()
+            store.close()
 
     def search(self, query: Query) -> Answer:
         store = self.store
@@ -70,8 +72,14 @@ class LocalBackend:
         with store.snapshot():
             return Answer(search(store.view(query.repository), query), warnings)
 
+    def find(self, unit_id: str) -> Row:
+        try:
+            return units.find(self.store, unit_id)
+        except UnknownUnitError:
+            return self.writer.find(unit_id)
+
     def get(self, unit_id: str) -> Unit:
-        row = self.writer.find(unit_id)
+        row = self.find(unit_id)
         row.require_in_use()
         return row.unit
 
@@ -97,7 +105,7 @@ class LocalBackend:
         with self.store.snapshot():
             report = status(self.store, self.settings)
             states = [servers.state(self.store, server.url) for server in self.settings.servers]
-        days = tip_counts().values()
+        days = tip_counts(self.settings.home).values()
         report["tips"] = {name: sum(day[name] for day in days) for name in ("shown", "confirmed")}
         report["warnings"] += [
             behind(state, state.problem or "run `cq sync`") for state in states if state.problem or not state.caught_up

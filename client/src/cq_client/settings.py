@@ -10,12 +10,13 @@ from cq_client.core.errors import CqError, InvalidInputError
 from cq_client.home import SETTINGS_FILE, home_folder
 
 DEFAULT_CACHE_UNITS = 200_000
+NO_SERVER = "No server is set: run `cq login URL`, or set CQ_ADDR and CQ_API_KEY."
 _SECONDS = {"ms": 0.001, "s": 1.0, "m": 60.0, "h": 3600.0}
 
 
 class Server(NamedTuple):
     url: str
-    key: str = ""  # "" for an open commons, or where `cq login` holds the credential
+    key: str = ""  # an API key, the handle of a login, or "" for an open commons
 
     def __repr__(self) -> str:
         return f"Server({self.url!r})"  # tracebacks and logs never show the key
@@ -31,6 +32,11 @@ class Settings(NamedTuple):
     @property
     def servers(self) -> tuple[Server, ...]:
         return (self.team, *self.followed) if self.team else self.followed
+
+    def require_team(self) -> Server:
+        if not self.team:
+            raise CqError(NO_SERVER)
+        return self.team
 
     def server_at(self, url: str) -> Server:
         """With its key, if it is still configured."""

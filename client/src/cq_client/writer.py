@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cq_client.core.errors import ConflictError, CqError, InvalidInputError, UnknownUnitError
+from cq_client.core.errors import ConflictError, InvalidInputError, UnknownUnitError
 from cq_client.core.intake import prepare, prepare_errors, redact_strings
 from cq_client.core.schema import FlagInput, validate
 from cq_client.core.tools import Receipt
@@ -46,7 +46,7 @@ class Writer:
         return units.find(self.store, unit_id)
 
     def propose(self, fields: Mapping[str, Any], *, force: bool = False, local: bool = False) -> Receipt:
-        content, redacted = prepare({**fields, "error": _error_text(fields.get("error"))})
+        content, redacted = prepare({**fields, "error": _error_text(self.settings.home, fields.get("error"))})
         team, key = None if local else self.settings.team, None
         with self.store.transaction():
             row, repeat = authoring.propose(self.store, content, force)
@@ -66,12 +66,12 @@ class Writer:
 
     def confirm(self, unit_id: str, error: str) -> Receipt:
         redacted: list[str] = []
-        excerpts = prepare_errors({"error": _error_text(error)}, redacted)
+        excerpts = prepare_errors({"error": _error_text(self.settings.home, error)}, redacted)
         self.find(unit_id)
         with self.store.transaction():
             row = units.find(self.store, unit_id)
             key = voting.vote(self.store, self.settings, row, "confirm", error="".join(excerpts))
-        journal.record_confirmation(row.unit["id"])
+        journal.record_confirmation(self.settings.home, row.unit["id"])
         return self._deliver(row, key, _redaction_notes(redacted))
 
     def flag(self, unit_id: str, fields: Mapping[str, Any]) -> Receipt:
@@ -91,7 +91,7 @@ class Writer:
         self.find(unit_id)
         with self.store.transaction():
             row = units.find(self.store, unit_id)
-            changes = {**changes, "error": _error_text(changes.get("error"))}
+            changes = {**changes, "error": _error_text(self.settings.home, changes.get("error"))}
             redacted, key = authoring.edit(self.store, self.settings, row, changes)
         return self._deliver(row, key, _redaction_notes(redacted))
 
@@ -105,8 +105,7 @@ class Writer:
 
     def share(self, unit_ids: Sequence[str] | None) -> tuple[Shared, ServerReport]:
         """None stands for every own unit that was never sent."""
-        if not (team := self.settings.team):
-            raise CqError("No server is set: run `cq login URL`, or set CQ_ADDR and CQ_API_KEY.")
+        team = self.settings.require_team()
         with self.store.transaction():
             rows: Iterable[Row] = (
                 sharing.never_sent(self.store) if unit_ids is None else [units.find(self.store, i) for i in unit_ids]
@@ -171,11 +170,11 @@ class Writer:
         return report
 
 
-def _error_text(error: Any) -> Any:
+def _error_text(home: str, error: Any) -> Any:
     """The output that a hook captured, if `error` refers to one."""
     if not (isinstance(error, str) and error.strip().startswith(journal.CAPTURED) and len(error.split()) == 1):
         return error
-    if (text := journal.captured_error(error)) is None:
+    if (text := journal.captured_error(home, error)) is None:
         raise InvalidInputError("error", "no captured output has this reference any more; give the output itself")
     return text
 

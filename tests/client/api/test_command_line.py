@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from cq_client import settings
+from cq_client import cli, settings
 from cq_client.core.errors import CqError
 from tests.support.stand_ins import closed_port, fix, served_unit
 
@@ -129,3 +129,14 @@ def test_a_damaged_settings_file_is_never_overwritten(home_folder):
     with pytest.raises(CqError, match=r"settings\.json is damaged"):
         settings.save_server("https://team.example", team=True)
     assert (home_folder / "settings.json").read_text() == '{"servers": {'
+
+
+@pytest.mark.parametrize("name", [name for name in cli.COMMANDS if name != "hook"])
+def test_every_listed_command_has_help(name, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        cli.main([name, "--help"])
+    assert capsys.readouterr().out.startswith(f"usage: cq {name} ")
+
+
+def test_the_hook_has_help_too(command):
+    assert "cq hook HOST" in command("hook", "--help").out

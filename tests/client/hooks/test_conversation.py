@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cq_client import Client
+from cq_client.home import home_folder
 from cq_client.hooks import journal
 from cq_client.hooks.events import SUBSCRIPTIONS
 from cq_client.reflect import reflect_for_agent
@@ -113,14 +114,19 @@ def test_a_pass_after_a_tip_brings_one_reminder_to_confirm(tell, unit_id, host):
     assert Client().query(unit_id=unit_id)[0].confidence == 0.5
 
 
+def test_a_client_with_another_home_counts_none_of_these_tips(tell, unit_id, tmp_path):
+    tell(FAILURE)
+    assert [Client(home=home).status()["tips"]["shown"] for home in (None, tmp_path / "other")] == [1, 0]
+
+
 def test_a_confirmed_tip_is_counted_once_and_needs_no_reminder(tell, unit_id):
-    journal.record_confirmation(unit_id)
-    assert journal.tip_counts() == {}
+    journal.record_confirmation(home_folder(), unit_id)
+    assert journal.tip_counts(home_folder()) == {}
     tell(FAILURE)
     Client().confirm(unit_id=unit_id)
     Client().confirm(unit_id=unit_id)
     assert tell(PASS) == ""
-    assert list(journal.tip_counts().values()) == [{"shown": 1, "confirmed": 1}]
+    assert list(journal.tip_counts(home_folder()).values()) == [{"shown": 1, "confirmed": 1}]
 
 
 @pytest.mark.parametrize("host", SUBSCRIPTIONS)
@@ -128,7 +134,7 @@ def test_real_work_brings_one_reminder_to_propose(tell, host):
     assert [tell(run, host) for run in STRUGGLE] == [""] * 4
     reminder = tell(SOLVED, host)
     assert "`propose`" in reminder
-    assert journal.captured_error(reference(reminder)) == UNKNOWN.output
+    assert journal.captured_error(home_folder(), reference(reminder)) == UNKNOWN.output
     assert [tell(run, host) for run in (SOLVED, *STRUGGLE, SOLVED)] == [""] * 6
 
 
@@ -146,7 +152,9 @@ def test_edits_are_work_but_a_single_quick_one_is_not(tell, project):
 
     assert [tell(step, session="a") for step in (UNKNOWN, edit("a"), SOLVED)] == ["", "", ""]
     assert "`propose`" in [tell(step, session="b") for step in (UNKNOWN, edit("b"), UNKNOWN, edit("b"), SOLVED)][-1]
-    assert [step["text"] for step in journal.Journal.of("a").steps() if step["kind"] == "edit"] == ["app.py"]
+    assert [step["text"] for step in journal.Journal.of(home_folder(), "a").steps() if step["kind"] == "edit"] == [
+        "app.py"
+    ]
 
 
 def test_a_call_reported_twice_is_one_try(tell, project):
@@ -177,7 +185,7 @@ def test_nothing_private_reaches_the_disk(tell, cq_home):
     document = Run("cat > notes.txt <<EOF\nplainword\nEOF")
     for run in (failure, padded, document, Run("grep plainword x", "plainword"), failure, Run(failure.command)):
         reminder = tell(run, "cursor")
-    assert journal.captured_error(reference(reminder)).startswith("Error: ~/app refused")
+    assert journal.captured_error(home_folder(), reference(reminder)).startswith("Error: ~/app refused")
     kept = "".join(str(path.relative_to(cq_home)) + path.read_text() for path in stored(cq_home))
     assert [secret for secret in ("ghp_a1", "dana", "10.20", "plainword") if secret in kept] == []
     assert {stat.S_IMODE(path.stat().st_mode) for path in (cq_home, *cq_home.rglob("*"))} == {0o600, 0o700}
@@ -197,7 +205,7 @@ def test_the_journal_is_bounded_in_size_number_and_age(tell, cq_home, monkeypatc
     assert sum(path.stat().st_size for path in stored(cq_home)) < 4500
     for session in "abcde":
         tell(UNKNOWN, session=session)
-    assert len(journal.journals()) == 3
+    assert len(journal.journals(home_folder())) == 3
     long_ago = time.time() - 15 * 86400
     for path in (cq_home / "journal").rglob("*"):
         os.utime(path, (long_ago, long_ago))
@@ -207,7 +215,7 @@ def test_the_journal_is_bounded_in_size_number_and_age(tell, cq_home, monkeypatc
 
 def test_a_torn_line_spoils_no_other(tell):
     tell(UNKNOWN)
-    with open(journal.journals()[0].steps_path, "a") as steps:
+    with open(journal.journals(home_folder())[0].steps_path, "a") as steps:
         steps.write('\n{"kind": "fai')
     assert "`propose`" in [tell(run) for run in (*STRUGGLE[1:], SOLVED)][-1]
 
@@ -215,7 +223,7 @@ def test_a_torn_line_spoils_no_other(tell):
 @pytest.mark.parametrize("name", ["", "captured:", "captured:0123456789", "captured:../../../x", "captured:\0"])
 def test_an_unknown_reference_is_none(tell, name):
     tell(UNKNOWN)
-    assert journal.captured_error(name) is None
+    assert journal.captured_error(home_folder(), name) is None
 
 
 SHELL_TEXT = st.lists(st.sampled_from([*"'\"\\ \n|&;<>()$=-/.#2\0", "cd", "EOF", "<<", "npm", "run", "sh", "Error: "]))

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from cq_client import Client
+from cq_client.home import home_folder
 from cq_client.hooks.events import SUBSCRIPTIONS
 from cq_client.hooks.journal import journals, tip_counts
 from tests.support.agent_hosts import OPENSSL, Run, event
@@ -47,8 +48,8 @@ def test_parallel_hooks_show_one_tip_and_lose_no_step(hook, project, unit_id):
     with ThreadPoolExecutor(8) as pool:
         replies = list(pool.map(lambda payload: hook(payload, "claude"), payloads))
     assert sum(map(bool, replies)) == 1
-    assert list(tip_counts().values()) == [{"shown": 1, "confirmed": 0}]
-    assert len(journals()[0].steps()) == 8
+    assert list(tip_counts(home_folder()).values()) == [{"shown": 1, "confirmed": 0}]
+    assert len(journals(home_folder())[0].steps()) == 8
 
 
 @pytest.mark.parametrize(

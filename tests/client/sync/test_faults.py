@@ -157,7 +157,7 @@ def test_discovery_may_name_another_path_on_the_same_host(member, feed):
 
 def test_usage_goes_to_the_team_as_counts_and_only_when_it_changed(member, feed, monkeypatch):
     days = {"2026-01-05": {"shown": 3, "confirmed": 1}}
-    monkeypatch.setattr(exchange, "tip_counts", lambda: days)
+    monkeypatch.setattr(exchange, "tip_counts", lambda home: days)
     for _ in range(3):
         member.sync()
     [usage] = feed.usage

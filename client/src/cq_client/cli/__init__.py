@@ -13,37 +13,37 @@ from cq_client.core import VERSION
 from cq_client.core.errors import CqError
 from cq_client.core.render import printable
 
-_OWN = "cq_client.cli.commands"
 COMMANDS = {
-    "query": (f"{_OWN}.query", "find units by error output, a question or tags"),
-    "propose": (f"{_OWN}.propose", "store a fix, and send it to the team"),
-    "confirm": (f"{_OWN}.confirm", "record that a unit's advice worked"),
-    "flag": (f"{_OWN}.flag", "report a unit that is wrong, outdated or harmful"),
-    "status": (f"{_OWN}.status", "show what is stored, and what became of proposals"),
-    "show": (f"{_OWN}.show", "print one unit whole, with its history"),
-    "edit": (f"{_OWN}.edit", "change a unit"),
-    "withdraw": (f"{_OWN}.withdraw", "take a unit out of use"),
-    "supersede": (f"{_OWN}.supersede", "replace a unit by another"),
-    "share": (f"{_OWN}.share", "send local units to the team"),
-    "nominate": (f"{_OWN}.nominate", "offer a unit to a public commons"),
-    "sync": (f"{_OWN}.sync", "send the outbox, and update the cache"),
-    "drain": (f"{_OWN}.sync", "the same as sync"),
-    "follow": (f"{_OWN}.follow", "read a commons hosted elsewhere"),
-    "unfollow": (f"{_OWN}.unfollow", "forget a server and its cache"),
-    "import": (f"{_OWN}.import_", "add units from JSON Lines or an upstream local.db"),
-    "export": (f"{_OWN}.export", "print units as JSON Lines"),
-    "mcp": (f"{_OWN}.mcp", "serve the MCP tools over stdio"),
-    "reflect": ("cq_client.reflect.command", "find solved failures in agent transcripts"),
-    "install": ("cq_client.install.commands.install", "set cq up in coding agents"),
-    "uninstall": ("cq_client.install.commands.uninstall", "take cq out of coding agents"),
-    "doctor": ("cq_client.install.commands.doctor", "check the store, the server and each agent"),
-    "prompt": ("cq_client.install.commands.prompt", "print the skill or a command's prompt"),
-    "login": ("cq_client.identity.commands.login", "connect to a team's server"),
-    "logout": ("cq_client.identity.commands.logout", "revoke this machine's credentials"),
-    "sign": ("cq_client.identity.commands.sign", "sign proposals with an OpenPGP key"),
-    "verify": ("cq_client.identity.commands.verify", "check a unit's signature"),
+    "query": "find units by error output, a question or tags",
+    "propose": "store a fix, and send it to the team",
+    "confirm": "record that a unit's advice worked",
+    "flag": "report a unit that is wrong, outdated or harmful",
+    "status": "show what is stored, and what became of proposals",
+    "show": "print one unit whole, with its history",
+    "edit": "change a unit",
+    "withdraw": "take a unit out of use",
+    "supersede": "replace a unit by another",
+    "share": "send local units to the team",
+    "nominate": "offer a unit to a public commons",
+    "sync": "send the outbox, and update the cache",
+    "drain": "the same as sync",
+    "follow": "read a commons hosted elsewhere",
+    "unfollow": "forget a server and its cache",
+    "import": "add units from JSON Lines or an upstream local.db",
+    "export": "print units as JSON Lines",
+    "mcp": "serve the MCP tools over stdio",
+    "reflect": "find solved failures in agent transcripts",
+    "install": "set cq up in coding agents",
+    "uninstall": "take cq out of coding agents",
+    "doctor": "check the store, the server and each agent",
+    "prompt": "print the skill or a command's prompt",
+    "login": "connect to a team's server",
+    "logout": "revoke this machine's credentials",
+    "sign": "sign proposals with an OpenPGP key",
+    "verify": "check a unit's signature",
+    "hook": "answer an event, as coding agents have it do",
 }
-_HOOK = "  hook       answer an event of a coding agent, which runs this by itself"
+_MODULES = {"drain": "sync", "import": "import_"}  # where the name differs
 _GLOBAL_OPTIONS = {
     "--addr": ("URL", "the team's server (CQ_ADDR)"),
     "--api-key": ("KEY", "its API key (CQ_API_KEY)"),
@@ -78,19 +78,21 @@ def main(argv: list[str]) -> int:
 
 
 def _run(argv: list[str]) -> int:
-    listing = "\n".join(f"  {name:<11}{purpose}" for name, (_, purpose) in COMMANDS.items())
-    top = _parser("cq", "Shared memory for coding agents.", epilog=f"commands:\n{listing}\n{_HOOK}")
+    listing = "\n".join(f"  {name:<11}{purpose}" for name, purpose in COMMANDS.items())
+    top = _parser("cq", "Shared memory for coding agents.", epilog=f"commands:\n{listing}")
     top.add_argument("--version", action="version", version=f"cq {VERSION}")
     top.add_argument("command", metavar="COMMAND", nargs=argparse.REMAINDER, help="one of those below")
     args = top.parse_args(argv)
-    if not args.command:
+    if args.command in ([], ["help"]):
         top.print_help()
         return 0
     args.command, *rest = args.command
-    if args.command not in COMMANDS:
-        top.error(f"there is no command {args.command!r}")
-    module_name, purpose = COMMANDS[args.command]
-    command = import_module(module_name)
+    if args.command == "hook":  # `__main__` takes it otherwise
+        top.error("options go after `hook HOST`")
+    if not (purpose := COMMANDS.get(args.command)):
+        hint = ": use `cq login` and `cq logout`" if args.command == "auth" else ""  # upstream's
+        top.error(f"there is no command {args.command!r}{hint}")
+    command = import_module(f"cq_client.cli.commands.{_MODULES.get(args.command, args.command)}")
     parser = _parser(f"cq {args.command}", f"{purpose[0].upper()}{purpose[1:]}.")
     command.add_arguments(parser)
     parser.parse_args(rest, args)

@@ -11,7 +11,6 @@ import os
 import time
 import zlib
 
-from cq_client.home import home_folder
 from cq_client.hooks.results import mapping
 from cq_client.project import project_root
 
@@ -29,21 +28,22 @@ CAPTURED = "captured:"
 class Journal:
     """One conversation's record. Callers mask and redact what they hand to it."""
 
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
-        self.steps_path = os.path.join(folder, "steps.jsonl")
+    def __init__(self, home: str, name: str) -> None:
+        self.home = home
+        self.folder = _path(home, "conversations", name)
+        self.steps_path = os.path.join(self.folder, "steps.jsonl")
 
     @classmethod
-    def of(cls, conversation: str) -> Journal:
-        return cls(_path("conversations", digest(conversation)))
+    def of(cls, home: str, conversation: str) -> Journal:
+        return cls(home, digest(conversation))
 
     def begin(self, folder: str, host: str) -> None:
         """Make the folder, once there is something to record."""
         if not os.path.isdir(self.folder):
-            _make_private(self.folder)
+            _make_private(self.home, self.folder)
             self.claim(f"project-{_project_name(folder)}")
             self.claim(f"host-{digest(host)}")
-            prune()
+            prune(self.home)
 
     def is_about(self, project: str) -> bool:
         return self.has(f"project-{_project_name(project)}")
@@ -65,7 +65,7 @@ class Journal:
     def claim_tip(self, unit_id: str) -> bool:
         first = self.claim(f"shown-{digest(unit_id)}")
         if first:
-            _count("shown")
+            _count(self.home, "shown")
         return first
 
     def is_confirmed(self, unit_id: str) -> bool:
@@ -101,55 +101,56 @@ def digest(text: str) -> str:
     return f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}"
 
 
-def journals() -> list[Journal]:
+def journals(home: str) -> list[Journal]:
     """Every recorded conversation, the latest first."""
-    found = (Journal(_path("conversations", name)) for name in _names("conversations"))
+    found = (Journal(home, name) for name in _names(home, "conversations"))
     return sorted(found, key=Journal.changed_at, reverse=True)
 
 
-def captured_error(reference: str) -> str | None:
+def captured_error(home: str, reference: str) -> str | None:
     """The error that `captured:REF`, or `REF` alone, stands for."""
     reference = reference.strip().removeprefix(CAPTURED)
     if not (len(reference) == 10 and reference.isalnum()):
         return None
-    errors = (_read(os.path.join(journal.folder, f"error-{reference}")) for journal in journals())
+    errors = (_read(os.path.join(journal.folder, f"error-{reference}")) for journal in journals(home))
     return next(filter(None, errors), None)
 
 
-def record_confirmation(unit_id: str) -> None:
+def record_confirmation(home: str, unit_id: str) -> None:
     """Count a confirmation if it answers a tip, once for each time that the tip was shown."""
     name = digest(unit_id)
-    if any(journal.has(f"shown-{name}") and journal.claim(f"confirmed-{name}") for journal in journals()):
-        _count("confirmed")
+    if any(journal.has(f"shown-{name}") and journal.claim(f"confirmed-{name}") for journal in journals(home)):
+        _count(home, "confirmed")
 
 
-def tip_counts() -> dict[str, dict[str, int]]:
+def tip_counts(home: str) -> dict[str, dict[str, int]]:
     """Tips shown and confirmed on each UTC day, such as `{"2027-01-05": {"shown": 3, "confirmed": 1}}`."""
-    days = sorted({name.partition(".")[0] for name in _names("counts")})
+    days = sorted({name.partition(".")[0] for name in _names(home, "counts")})
     return {
-        day: {kind: len(_read(_path("counts", f"{day}.{kind}"))) for kind in ("shown", "confirmed")} for day in days
+        day: {kind: len(_read(_path(home, "counts", f"{day}.{kind}"))) for kind in ("shown", "confirmed")}
+        for day in days
     }
 
 
-def prune() -> None:
+def prune(home: str) -> None:
     cutoff = time.time() - CONVERSATION_DAYS * 86400
     try:
-        for place, journal in enumerate(journals()):
+        for place, journal in enumerate(journals(home)):
             if place >= CONVERSATIONS or journal.changed_at() < cutoff:
                 for name in os.listdir(journal.folder):
                     os.remove(os.path.join(journal.folder, name))
                 os.rmdir(journal.folder)
-        for name in _names("counts"):
+        for name in _names(home, "counts"):
             if name < _day(COUNT_DAYS):
-                os.remove(_path("counts", name))
+                os.remove(_path(home, "counts", name))
     except OSError:
         return  # another hook is pruning too
 
 
-def _count(kind: str) -> None:
+def _count(home: str, kind: str) -> None:
     """A count is the length of a file, since appending needs no lock."""
-    _make_private(_path("counts"))
-    _write(_path("counts", f"{_day()}.{kind}"), os.O_APPEND, ".")
+    _make_private(home, _path(home, "counts"))
+    _write(_path(home, "counts", f"{_day()}.{kind}"), os.O_APPEND, ".")
 
 
 def _day(days_ago: int = 0) -> str:
@@ -160,12 +161,13 @@ def _project_name(folder: str) -> str:
     return digest(project_root(os.path.realpath(folder)))
 
 
-def _path(*names: str) -> str:
-    return os.path.join(home_folder(), "journal", *names)
+def _path(home: str, *names: str) -> str:
+    return os.path.join(home, "journal", *names)
 
 
-def _names(folder: str) -> list[str]:
-    return [name for name in os.listdir(_path(folder)) if name[0] != "."] if os.path.isdir(_path(folder)) else []
+def _names(home: str, folder: str) -> list[str]:
+    path = _path(home, folder)
+    return [name for name in os.listdir(path) if name[0] != "."] if os.path.isdir(path) else []
 
 
 def _changed_at(path: str) -> float:
@@ -175,8 +177,8 @@ def _changed_at(path: str) -> float:
         return 0.0
 
 
-def _make_private(folder: str) -> None:
-    for level in (home_folder(), _path(), os.path.dirname(folder), folder):
+def _make_private(home: str, folder: str) -> None:
+    for level in (home, _path(home), os.path.dirname(folder), folder):
         os.makedirs(level, 0o700, exist_ok=True)
 
 

@@ -6,6 +6,7 @@ import os
 
 from cq_client.core.search.failure import states_failure
 from cq_client.core.search.lines import COMPLAINT, LOGGED
+from cq_client.home import home_folder
 from cq_client.hooks.commands import Command
 from cq_client.hooks.episodes import PATIENCE, solved_episodes
 from cq_client.hooks.journal import Journal, digest, prune
@@ -36,10 +37,10 @@ def respond(event: Event) -> str:
     if event.kind == "start":
         from cq_client.sync.background import start_detached_sync
 
-        prune()
+        prune(home_folder())
         start_detached_sync()
         return ""
-    journal = Journal.of(event.conversation)
+    journal = Journal.of(home_folder(), event.conversation)
     if event.kind == "run":
         return _after_run(event, journal)
     if _has_recent_failure(journal):

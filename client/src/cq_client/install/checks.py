@@ -17,7 +17,6 @@ from cq_client.install.launcher import Launcher
 from cq_client.project import is_switched_off
 from cq_client.store.database import Store
 from cq_client.store.reading import STORE_FILE
-from cq_client.sync.credentials import has_token
 
 _TRY_AGAIN = "check the address, the network and the server, then run `cq sync`"
 
@@ -31,7 +30,7 @@ class Finding(NamedTuple):
 def check_store(client: Client) -> Finding:
     path = Path(client.settings.home, STORE_FILE)
     try:
-        with closing((store := Store(client.settings.home)).connection):
+        with closing(Store(client.settings.home)) as store:
             verdict = store.value("PRAGMA quick_check(1)")
         if verdict != "ok":
             raise sqlite3.DatabaseError(verdict)
@@ -62,7 +61,7 @@ def check_servers(client: Client) -> Iterator[Finding]:
     yield from (Finding("note", "store", warning) for warning in status["warnings"] if "is behind" not in warning)
     if not team:
         yield Finding("note", "server", "No team server is set, so units stay here. To connect, run `cq login URL`.")
-    elif not has_token(home, team):
+    elif not team.key:
         yield Finding("fault", "key", f"There is none for {team.url}. Run `cq login {team.url}`.")
     if advice := obstacles.server_only_in_shell():
         yield Finding("note", "key", advice)

@@ -6,11 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from cq_client import settings
-from cq_client.home import home_folder
 from cq_client.install.changes import Changes
 from cq_client.install.jsonc import Document
 from cq_client.install.launcher import runs_cq_hook
-from cq_client.sync.credentials import has_token
 
 
 def claude(folder: Path) -> str:
@@ -35,7 +33,7 @@ def codex(folder: Path) -> str:
 
 def server_only_in_shell() -> str:
     url = settings.normalise_url(os.environ.get("CQ_ADDR", ""))
-    if not url or has_token(home_folder(), settings.Server(url, settings.saved_key(url))):
+    if not url or settings.saved_key(url):
         return ""
     return f"Many agents do not see this shell's CQ_ADDR and CQ_API_KEY. To save them, run `cq login {url}`."
 

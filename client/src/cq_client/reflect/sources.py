@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from cq_client.home import home_folder
 from cq_client.hooks.journal import Journal, journals
 from cq_client.hooks.results import first_text, mapping
 from cq_client.project import project_root
@@ -29,7 +30,7 @@ def all_conversations(folder: Path) -> list[Path]:
 
 
 def journal_at(file: Path) -> Journal | None:
-    return next((journal for journal in journals() if Path(journal.steps_path) == file), None)
+    return next((journal for journal in journals(home_folder()) if Path(journal.steps_path) == file), None)
 
 
 def is_host_transcript(path: str) -> bool:
@@ -52,7 +53,7 @@ def _roots() -> tuple[Path, Path, Path]:
 
 def _journals(folder: Path, besides_transcripts: bool) -> Iterator[Journal]:
     """A transcript tells more than the journal of the same conversation."""
-    for journal in journals():
+    for journal in journals(home_folder()):
         is_transcribed = besides_transcripts and any(map(journal.is_from, _HOSTS_WITH_TRANSCRIPTS))
         if journal.is_about(str(folder)) and not is_transcribed:
             yield journal

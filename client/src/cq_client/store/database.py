@@ -124,6 +124,9 @@ class Store:
         self.execute("PRAGMA cache_size = -32000")
         self.execute("PRAGMA secure_delete = ON")  # a purged secret must not stay behind in a free page
 
+    def close(self) -> None:
+        self.connection.close()
+
     def _check_format(self) -> None:
         try:
             found = self.value("PRAGMA user_version") or self._create()

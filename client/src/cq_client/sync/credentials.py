@@ -6,11 +6,6 @@ from cq_client.settings import Server
 LOGIN_HANDLE = "login:"  # begins what the settings hold for a login, in the place of a key
 
 
-def has_token(home: str, server: Server) -> bool:
-    """Whether this client can write to the server. Never uses the network."""
-    return bool(server.key)
-
-
 def bearer_token(home: str, server: Server) -> str:
     """The token for the next request to this server, or "" if it is read without one."""
     if not server.key.startswith(LOGIN_HANDLE):

@@ -109,7 +109,7 @@ class Exchange:
         return state
 
     def _next_batch(self, state: ServerState) -> list[Operation]:
-        if state.limited_until > time.time() or not self.transport.has_token():
+        if state.limited_until > time.time() or not self.server.key:
             return []
         batch: list[Operation] = []
         proposed: set[str] = set()
@@ -150,7 +150,7 @@ class Exchange:
         if not (state.identity and self.server == self.settings.team):
             return []
         today = {timestamp()[:10]: {"shown": 0, "confirmed": 0}}  # a client with no tips is active too
-        days = dict(sorted((today | tip_counts()).items())[-_USAGE_DAYS:])
+        days = dict(sorted((today | tip_counts(self.settings.home)).items())[-_USAGE_DAYS:])
         client = self.store.value("SELECT value FROM facts WHERE name = 'name'")
         key = hashlib.sha256(encode([client, days]).encode()).hexdigest()[:32]
         return [] if key == state.usage_sent else [{"key": key, "kind": "usage", "client": client, "days": days}]

@@ -71,7 +71,7 @@ class Response(NamedTuple):
             target = one_line(self.headers.get("Location", ""), 200)
             return ServerError(f"it redirects to {target}, where no key is sent; set that address if you trust it")
         if self.status in (401, 403):
-            cure = "run `cq login` or set CQ_API_KEY, or for a followed commons run `cq follow URL --api-key -`"
+            cure = "run `cq login URL` (with --follow if it is not the team's server), or set CQ_API_KEY"
             return ServerError(f"it did not accept the key ({self.status}{said}); {cure}")
         if self.status == 426:
             return ServerError(f"this client ({VERSION}) is too old for it; upgrade cq (426{said})")
@@ -104,9 +104,6 @@ class Transport:
     def is_short_of_time(self) -> bool:
         """Whether a further request would likely be cut off by the deadline."""
         return self._deadline is not None and self._deadline - time.monotonic() < _LAST_REQUEST_SECONDS
-
-    def has_token(self) -> bool:
-        return credentials.has_token(self._home, self._server)
 
     def request(self, method: str, url: str, **options: Any) -> Response:
         """A thread does the work, since socket timeouts bound neither a name lookup nor a reply that trickles in."""

@@ -6,6 +6,7 @@ from contextlib import closing
 from cq_client.api import Client
 from cq_client.cli import common
 from cq_client.core.errors import CqError
+from cq_client.settings import NO_SERVER
 from cq_client.store import outbox
 from cq_client.store.database import Store
 from cq_client.sync.report import ServerReport
@@ -22,7 +23,7 @@ def run(args: Namespace) -> None:
         if args.background:
             client.sync(wait_for_turn=False)
         elif args.dry_run:
-            with closing((store := Store(client.settings.home)).connection):
+            with closing(Store(client.settings.home)) as store:
                 pending = outbox.count_pending(store)
             _print(args, {"dry_run": True, "pending": pending}, f"{pending} change(s) wait in the outbox.")
         else:
@@ -31,7 +32,7 @@ def run(args: Namespace) -> None:
 
 def sync_and_report(args: Namespace, client: Client) -> None:
     report = client.sync(may_prompt=True, progress=_Progress().show)
-    warnings = report.warnings if client.settings.servers else ["No server is set: run `cq login URL`, or set CQ_ADDR."]
+    warnings = report.warnings if client.settings.servers else [NO_SERVER]
     common.warn(warnings)
     counts = {"pushed": report.pushed, "received": report.received, "pending": report.pending}
     summary = f"Sent {report.pushed} change(s), received {report.received}."

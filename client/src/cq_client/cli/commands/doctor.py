@@ -1,7 +1,5 @@
-"""`cq doctor`: check the store, the servers, the key and each coding agent. Exits 1 if any has a fault."""
-
-import argparse
 import os
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from cq_client import Client
@@ -13,11 +11,11 @@ from cq_client.install.checks import Finding, check_hosts, check_servers, check_
 _SERVER_SECONDS = 10
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: ArgumentParser) -> None:
     common.add_format(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: Namespace) -> int:
     findings = []
     for subject, checks in (("store", _check_client(args)), ("agents", check_hosts())):
         try:
@@ -33,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
     return int(any(finding.level == "fault" for finding in findings))
 
 
-def _check_client(args: argparse.Namespace) -> Iterator[Finding]:
+def _check_client(args: Namespace) -> Iterator[Finding]:
     timeout = args.timeout or os.environ.get("CQ_TIMEOUT") or _SERVER_SECONDS
     with Client(args.addr, api_key=args.api_key, timeout=timeout) as client:
         yield (store := check_store(client))

@@ -20,8 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     loaded = settings.load(addr=args.addr, api_key=args.api_key)
-    if not (server := loaded.team):
-        raise CqError("No server is set: run `cq login URL` first.")
+    server = loaded.require_team()
     if args.off:
         signing.switch_off(loaded.home, server.url)
         common.say(f"Units for {server.url} are no longer signed.")

@@ -3,8 +3,8 @@ from argparse import ArgumentParser, Namespace
 
 from cq_client import settings
 from cq_client.cli import common
+from cq_client.cli.commands.login import end_if_login
 from cq_client.identity import signing, tokens
-from cq_client.identity.commands.login import end_if_login
 
 
 def add_arguments(parser: ArgumentParser) -> None:

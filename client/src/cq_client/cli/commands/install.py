@@ -1,23 +1,21 @@
-"""`cq install`: set cq up in coding agents."""
+from argparse import SUPPRESS, ArgumentParser, Namespace
 
-import argparse
-
+from cq_client.cli.commands import uninstall
+from cq_client.cli.each_host import add_host_arguments, carry_out
 from cq_client.core.errors import InvalidInputError
 from cq_client.install import obstacles
-from cq_client.install.commands import uninstall
-from cq_client.install.commands.each_host import add_host_arguments, carry_out
 from cq_client.install.hosts import all_hosts
 from cq_client.install.installer import Plan, is_on_machine, named
 from cq_client.install.launcher import Launcher
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: ArgumentParser) -> None:
     add_host_arguments(parser, default="those found on this machine")
     parser.add_argument("--uninstall", action="store_true", help="the same as `cq uninstall`")
-    parser.add_argument("--project", help=argparse.SUPPRESS)  # upstream's; none of its hosts takes it either
+    parser.add_argument("--project", help=SUPPRESS)  # upstream's; none of its hosts takes it either
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: Namespace) -> int:
     if args.project:
         raise InvalidInputError("--project", "cq installs for the user; a `.cq-disabled` file opts a project out")
     if args.uninstall:

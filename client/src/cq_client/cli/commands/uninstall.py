@@ -1,18 +1,16 @@
-"""`cq uninstall`: take cq out of coding agents. The store and the logins stay."""
+from argparse import ArgumentParser, Namespace
 
-import argparse
-
-from cq_client.install.commands.each_host import add_host_arguments, carry_out
+from cq_client.cli.each_host import add_host_arguments, carry_out
 from cq_client.install.hosts import Host, all_hosts
 from cq_client.install.installer import Plan, has_cq, named
 from cq_client.install.launcher import Launcher
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: ArgumentParser) -> None:
     add_host_arguments(parser, default="all that have cq")
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: Namespace) -> int:
     known = all_hosts(Launcher.current())
     installed = list(filter(has_cq, known))
     names = args.hosts + args.target

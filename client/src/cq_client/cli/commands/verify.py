@@ -47,7 +47,7 @@ def run(args: Namespace) -> None:
 
 
 def _published(loaded: settings.Settings, unit_id: str) -> tuple[settings.Server, Signature | None] | None:
-    with closing((store := Store(loaded.home)).connection):
+    with closing(Store(loaded.home)) as store:
         for server in loaded.servers:
             if row := units.cached(store, server.url, unit_id):
                 return server, row.unit["signature"]

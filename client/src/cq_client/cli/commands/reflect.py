@@ -1,11 +1,8 @@
-"""List the failures that an agent solved in a conversation. Stores nothing."""
-
-from __future__ import annotations
-
 import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from cq_client.cli import common
 from cq_client.reflect.candidates import new_candidates
 from cq_client.reflect.render import render_candidates
 from cq_client.reflect.sources import all_conversations, latest_conversation
@@ -20,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a Claude Code, Codex or pi transcript (default: this project's latest)",
     )
     source.add_argument("--all", action="store_true", help="every past conversation of this project")
-    parser.add_argument("--format", choices=("text", "json"), default="text")
+    common.add_format(parser)
 
 
 def run(args: Namespace) -> None:

@@ -1,1 +1,0 @@
-"""`cq login`, `logout`, `sign` and `verify`."""

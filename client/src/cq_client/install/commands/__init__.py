@@ -1,1 +1,0 @@
-"""The commands `install`, `uninstall`, `doctor` and `prompt`."""
