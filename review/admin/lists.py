@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from accounts.models import User
-from cq_client.core.errors import CqError, InvalidInputError
+from cq_client.core.errors import CqError, InvalidInputError, UnknownUnitError
 from knowledge.spaces import spaces_of
 from review.admin.scope import PAGE_SIZE, Visit, numbers, reviewed_spaces, scoped
 from review.entry.decisions import decide
@@ -61,7 +61,9 @@ def decided(visit: Visit) -> HttpResponse:
 @scoped
 def trail(visit: Visit) -> HttpResponse:
     if (uid := visit.request.GET.get("unit", "").strip()) and uid.isprintable():
-        return redirect("admin:unit", visit.space.key, uid.replace("/", "-"))
+        if not visit.space.units.filter(uid=uid).exists():
+            raise UnknownUnitError(uid)
+        return redirect("admin:unit", visit.space.key, uid)
     entries = AuditEntry.objects.filter(space=visit.space).select_related("actor", "person")
     return visit.render("trail", tab="trail", **visit.page(entries, newest_first=True))
 

@@ -58,9 +58,11 @@ def _act(visit: Visit, unit: Unit) -> HttpResponse:
         rulings.remove(visit.user, unit, reason, harmful=action == "harmful")
     elif action in _REVERSALS:
         _REVERSALS[action](visit.user, unit)
-    elif action == "purge" and visit.given("confirmation") == unit.uid:
+    elif action == "purge":
+        if visit.given("confirmation") != unit.uid:
+            raise InvalidInputError("confirmation", "is not this unit's id, so nothing was purged")
         purge(visit.user, unit)
     else:
-        raise InvalidInputError("action", "choose one; to purge, type the unit's id")
+        raise InvalidInputError("action", "choose one")
     unit.refresh_from_db()
     return visit.done(f"Done. {unit} is {unit.state}.", "unit", unit.uid)

@@ -70,7 +70,9 @@ def reopen(reviewer: User, nomination: Nomination) -> None:
     unit = lock_to_review(reviewer, nomination.unit)
     nomination.refresh_from_db()
     if nomination.state == Nomination.State.APPROVED:
-        if unit.state != Unit.State.LIVE or unit.current_id != nomination.revision_id:
+        if unit.state != Unit.State.LIVE:
+            raise ConflictError(f"{unit} is {unit.state}, so this approval is no longer in force.")
+        if unit.current_id != nomination.revision_id:
             raise ConflictError(f"{unit} has changed since. Reverse the later decision first.")
         roll_back(unit, unit.revision)
         close_cases(unit, Case.Kind.AUDIT, nomination=nomination)

@@ -68,6 +68,7 @@ def unmerge(reviewer: User, source: Unit) -> None:
     target.aliases.filter(old_id__in=[source.uid, *record.old_ids]).delete()
     if record.revision_id == target.current_id and target.revision.published_at:
         roll_back(target, target.revision)
+        audit.record("rolled back", reviewer, target.revision)
     save_unit(target)
     rebase_added_errors(target)
     weigh_flags(target)

@@ -1,8 +1,9 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import BaseCommand, CommandParser
 
 from accounts.people import find_organization, find_user
+from cq_client.core.errors import CqError
 from knowledge.documents import export_lines
 from knowledge.models import Space, Unit
 from knowledge.spaces import commons, organization_space, personal_space
@@ -31,5 +32,5 @@ def _chosen_space(options: dict[str, Any]) -> Space:
     if options["commons"] or not in_use:
         return commons()
     if len(in_use) > 1:
-        raise CommandError(f"Several spaces hold units ({', '.join(map(str, in_use))}): choose --org or --commons.")
+        raise CqError(f"Several spaces hold units ({', '.join(map(str, in_use))}): choose --org or --commons.")
     return in_use[0]

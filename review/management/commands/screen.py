@@ -4,8 +4,9 @@ import json
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand
 
+from cq_client.core.errors import CqError
 from review.guardrails.lines import screen_line
 
 
@@ -23,4 +24,4 @@ class Command(BaseCommand):
                     screening = screen_line(line)
                     self.stdout.write(json.dumps({"verdict": screening.verdict, "findings": screening.findings}))
         except OSError as error:
-            raise CommandError(f"{options['file']}: {error.strerror}") from None
+            raise CqError(f"{options['file']}: {error.strerror}") from None

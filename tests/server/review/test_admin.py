@@ -155,3 +155,9 @@ def test_a_finding_that_occurs_twice_has_one_banner(client, acme, author, review
     nomination.save()
     client.force_login(reviewer)
     assert client.get(f"/admin/spaces/org:acme/nominations/{nomination.pk}/").text.count('class="finding ') == 1
+
+
+def test_looking_up_an_id_that_the_space_lacks_says_so(client, acme, reviewer, public_unit):
+    client.force_login(reviewer)
+    page = client.get(reverse("admin:trail", args=[acme.key]), {"unit": public_unit.uid}, follow=True)
+    assert (page.status_code, "no knowledge unit has the id" in page.content.decode()) == (200, True)
