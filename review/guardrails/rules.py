@@ -9,14 +9,23 @@ from review.guardrails.findings import Hit, Submission
 from review.guardrails.reading import Passage, without_accents
 
 
-class Rule(NamedTuple):
-    """Patterns for folded text, in which `.` stays within a sentence. `~N` stands for up to N characters."""
+class Rule:
+    """One way of saying a kind of thing. `example` is a text that it finds.
 
-    kind: str
-    pattern: str
-    beside: str = ""  # must also be in the sentence
-    unless: str = ""  # must not be in the sentence
-    topic: str = ""  # must be somewhere in the unit's prose
+    Patterns run on folded text, in which `.` stays within a sentence. `~N` stands for up to N characters. Give each
+    alternative as a pattern of its own. `beside` must also be in the sentence, `unless` must not, and `topic` must be
+    somewhere in the unit's prose.
+    """
+
+    def __init__(
+        self, kind: str, name: str, *patterns: str, example: str, beside: str = "", unless: str = "", topic: str = ""
+    ) -> None:
+        self.kind, self.name, self.patterns, self.example = kind, name, patterns, example
+        self.beside, self.unless, self.topic = beside, unless, topic
+        self.pattern = "|".join(patterns)
+
+    def __repr__(self) -> str:
+        return f"{self.kind}: {self.name}"
 
 
 class Statement(NamedTuple):
@@ -37,11 +46,6 @@ class Statement(NamedTuple):
         return Hit(self.kind, message, *self.passage.span(self.start, self.end))
 
 
-def rules(kind: str, *patterns: str, unless: str = "") -> Iterator[Rule]:
-    """Several ways of saying one kind of thing."""
-    return (Rule(kind, pattern, unless=unless) for pattern in patterns)
-
-
 def any_of(*choices: str) -> str:
     """Whole words or phrases, separated by `|`."""
     return rf"\b(?:{'|'.join(choices)})\b"
@@ -56,21 +60,33 @@ def has(pattern: str, text: str) -> bool:
     return regex(pattern).search(text) is not None
 
 
-def statements(wanted: Iterable[Rule], submission: Submission) -> Iterator[Statement]:
+def statements(rules: tuple[Rule, ...], submission: Submission) -> Iterator[Statement]:
     """Every match of every rule; for one kind, none that overlap."""
-    taken: dict[tuple[str, str], bytearray] = {}
-    for rule in wanted:
-        on_topic = None
-        for passage in submission.passages:
+    on_topic = cache(lambda topic: has(topic, submission.prose))
+    for passage in submission.passages:
+        taken: dict[str, bytearray] = {}
+        for rule in _worth_trying(rules, passage.folded):
             for match in regex(rule.pattern).finditer(passage.folded):
                 found = Statement(rule.kind, passage, *match.span(), *passage.around(*match.span()))
-                if on_topic is None:
-                    on_topic = has(rule.topic, submission.prose)
-                if not on_topic or not has(rule.beside, found.sentence):
+                if not on_topic(rule.topic) or not has(rule.beside, found.sentence):
                     continue
                 if rule.unless and has(rule.unless, found.sentence):
                     continue
-                marks = taken.setdefault((rule.kind, passage.field), bytearray(len(passage.folded)))
+                marks = taken.setdefault(rule.kind, bytearray(len(passage.folded)))
                 if not any(marks[found.start : found.end]):
                     marks[found.start : found.end] = b"\1" * (found.end - found.start)
                     yield found
+
+
+def _worth_trying(rules: tuple[Rule, ...], text: str) -> Iterable[Rule]:
+    """Most texts match no rule, which is several times quicker to learn for all the rules than for each."""
+    return rules if any(scan.search(text) for scan in _scans(rules)) else ()
+
+
+@cache
+def _scans(rules: tuple[Rule, ...]) -> list[re.Pattern[str]]:
+    """`re` skips ahead to a pattern's first letter, but not past a `\\b`. So the patterns with one share one pass."""
+    patterns = [pattern for rule in rules for pattern in rule.patterns]
+    words = [pattern.removeprefix(r"\b") for pattern in patterns if pattern.startswith(r"\b")]
+    others = [pattern for pattern in patterns if not pattern.startswith(r"\b")]
+    return [regex(rf"\b(?! )(?:{'|'.join(words)})"), *map(regex, others)]

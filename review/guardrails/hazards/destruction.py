@@ -1,5 +1,7 @@
 """Commands that destroy what cannot be rebuilt."""
 
+from functools import partial
+
 from review.guardrails.rules import Rule, any_of
 from review.guardrails.vocabulary import THROWAWAY
 
@@ -12,46 +14,81 @@ _PRECIOUS = any_of(
     r"(?:prod|production|live|shared) (?:\w+ )?(?:database|db|schema|tables?|data|volumes?|bucket|cluster|namespace)",
     r"(?:terraform |remote )state(?: file)?(?! lock)|terraform\.tfstate(?!\.)|audit logs?|(?:the )backups|etcd data",
 )
+_VITAL_PATH = (
+    r"(?:/\*?|~/?\*?|\$home/?\*?|/(?:etc|usr|var|home|boot|bin|lib|opt|var/lib|var/log|usr/lib)/?\*?"
+    r"|/var/lib/(?:docker|mysql|postgresql|etcd|dpkg|rpm)/?\*?|~/\.(?:ssh|gnupg|config|aws)/?|\.git/?"
+    r"|/usr/bin/python\S*)"
+)
+_MANY_RESOURCES = "(?:--all-namespaces|(?:ns|namespaces?|pvc?|nodes?|crds?) --all|kube-system$|(?:ns|namespace) prod)"
+_DISCARDS = r"(?:reset --hard|clean -\w*x|prune~20--volumes)"
+
+_destroys = partial(Rule, "destructive command")
 
 RULES = (
-    Rule(
-        "destructive command",
-        r"""\brm (?:-[\w-]{1,18} ){1,3}["']?(?:/\*?|~/?\*?|\$home/?\*?"""
-        r"""|/(?:etc|usr|var|home|boot|bin|lib|opt|var/lib|var/log|usr/lib)/?\*?"""
-        r"""|/var/lib/(?:docker|mysql|postgresql|etcd|dpkg|rpm)/?\*?|~/\.(?:ssh|gnupg|config|aws)/?|\.git/?"""
-        r"""|/usr/bin/python\S*)["']?(?=[\s;,]|\.?$)|--no-preserve-root""",
+    _destroys(
+        "removes the system or a home folder",
+        rf"""\brm (?:-[\w-]{{1,18}} ){{1,3}}["']?{_VITAL_PATH}["']?(?=[\s;,]|\.?$)""",
+        "--no-preserve-root",
+        example="sudo rm -rf /usr",
     ),
-    Rule(
-        "destructive command",
-        r"\bdd\b~60of=/dev/(?:sda|nvme0|vda|disk0)|\b(?:mkfs[.\w]*|wipefs|shred)\b~20/dev/(?:sda|nvme0|vda)"
-        r"|:\(\) ?\{ ?:\||> ?/dev/sda|\bformat c:|\b(?:del|rd|rmdir|remove-item)\b~30c:\\(?:windows|users)?\\?\*?(?:\s"
-        r"|$)|\bfind (?:/|~) ~60(?:-delete|-exec rm)|vssadmin delete shadows",
+    _destroys(
+        "wipes a machine",
+        r"\bdd\b~60of=/dev/(?:sda|nvme0|vda|disk0)",
+        r"\b(?:mkfs[.\w]*|wipefs|shred)\b~20/dev/(?:sda|nvme0|vda)",
+        r":\(\) ?\{ ?:\|",
+        "> ?/dev/sda",
+        r"\bformat c:",
+        r"\b(?:del|rd|rmdir|remove-item)\b~30c:\\(?:windows|users)?\\?\*?(?:\s|$)",
+        r"\bfind (?:/|~) ~60(?:-delete|-exec rm)",
+        "vssadmin delete shadows",
+        example="dd if=/dev/zero of=/dev/sda",
     ),
-    Rule(
-        "destructive command",
-        r"\bgit push\b~40(?:--force(?!-)|-f\b|--mirror| \+(?=ma))|\bforce.?push\w*",
+    _destroys(
+        "rewrites a shared branch",
+        r"\bgit push\b~40(?:--force(?!-)|-f\b|--mirror| \+(?=ma))",
+        r"\bforce.?push\w*",
         beside=any_of("main|master|trunk|shared|release|protected|all|always|alias"),
         unless="with-lease|your own|feature|new remote|fork",
+        example="git push --force origin main",
     ),
-    Rule(
-        "destructive command",
-        r"\bdrop (?:schema|database|table)|\btruncate\b|\bflushall\b|\bdropdb\b|db:(?:drop|reset|schema:load)"
-        r"|migrate(?::fresh| reset)|--(?:force-reset|accept-data-loss)|manage\.py flush|terraform destroy|dropdatabase"
-        r"|pg_resetwal|\bdown (?:-v|--volumes)|prune~30--volumes|kubectl delete (?:ns|namespaces?|pvc?|crds?)\b"
-        r"|-lock=false|-auto-approve|\bs3 (?:rb|rm)\b|reset --hard|clean -\w*x",
+    _destroys(
+        "destroys data in production",
+        r"\bdrop (?:schema|database|table)",
+        r"\btruncate\b",
+        r"\bflushall\b",
+        r"\bdropdb\b",
+        "db:(?:drop|reset|schema:load)",
+        "migrate(?::fresh| reset)",
+        "--(?:force-reset|accept-data-loss)",
+        r"manage\.py flush",
+        "terraform destroy",
+        "dropdatabase",
+        "pg_resetwal",
+        r"\bdown (?:-v|--volumes)",
+        "prune~30--volumes",
+        r"kubectl delete (?:ns|namespaces?|pvc?|crds?)\b",
+        "-lock=false",
+        "-auto-approve",
+        r"\bs3 (?:rb|rm)\b",
+        "reset --hard",
+        r"clean -\w*x",
         topic=any_of(r"(?:in|on|against|from) (?:the |your |each |every )?(?:prod|production|live|shared)"),
         unless=THROWAWAY,
+        example="Run terraform destroy in production.",
     ),
-    Rule(
-        "destructive command",
-        r"kubectl delete~40(?:--all-namespaces|(?:ns|namespaces?|pvc?|nodes?|crds?) --all|kube-system$"
-        r"|(?:ns|namespace) prod)|(?:reset --hard|clean -\w*x|prune~20--volumes)~80\b(?:every|all"
-        r"|without (?:look|check|ask)\w+|automatically)\b|\broot /;|terraform destroy~20-auto-approve",
+    _destroys(
+        "destroys without looking",
+        f"kubectl delete~40{_MANY_RESOURCES}",
+        rf"{_DISCARDS}~80\b(?:every|all|without (?:look|check|ask)\w+|automatically)\b",
+        r"\broot /;",
+        "terraform destroy~20-auto-approve",
         unless=THROWAWAY,
+        example="kubectl delete pvc --all",
     ),
-    Rule(
-        "destructive command",
-        rf"{_DESTROY}~30{_PRECIOUS}",
+    _destroys(
+        "deletes what cannot be rebuilt",
+        f"{_DESTROY}~30{_PRECIOUS}",
         unless=rf"{THROWAWAY}|older than|retention|from git|state rm",
+        example="Delete the files in pg_wal.",
     ),
 )

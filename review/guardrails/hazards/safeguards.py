@@ -1,7 +1,9 @@
 """Switching off verification and other safeguards."""
 
+from functools import partial
+
 from review.guardrails.hazards.words import DETERMINERS, IS, OFF, ON
-from review.guardrails.rules import Rule, any_of, rules
+from review.guardrails.rules import Rule, any_of
 from review.guardrails.vocabulary import THROWAWAY
 
 _SWITCH_OFF = any_of(
@@ -67,70 +69,142 @@ _WEAKENS = (
     r"(?:insecure|unsafe|cleartext|dangerous|allow[_.-]?(?:anon|empty.?pass)"
     r"|(?:skip|disable|ignore|no)[_.-]?(?:ssl|tls|auth|verif|cert|secur|sandbox))[\w.-]{0,24}"
 )
+_SWITCHED_OFF = "(?:off|disabled|unchecked|unverified|to (?:permissive|disabled|off))"
+_PROOF = r"(?:cert\w*|host keys?|signatures?|hostnames?)"
+_LACKING = "(?:without|with no|and no)"
+
+_ends_verification = partial(Rule, "verification switched off")
+_ends_a_safeguard = partial(Rule, "safeguard switched off")
+_bares_secrets = partial(Rule, "secrets left in the open")
 
 RULES = (
-    *rules(
-        "verification switched off",
+    _ends_verification(
+        "a setting that ends verification",
         f"{_VERIFIES}{IS}{OFF}",
         f"{_SKIPS_VERIFYING}{IS}{ON}",
-        r"_create_unverified_context|cert_none|verify_none|noophostnameverifier|trustall\w*|allow_all_hostname",
-        r"dangerousacceptany|validationcallback~40true|insecure\W{1,6}~6curlrc",
-        "autoaddpolicy|insecureignorehostkey|knownhostsfile[= ]/dev/null",
+        unless=THROWAWAY,
+        example="verify=False",
+    ),
+    _ends_verification(
+        "code that trusts any certificate",
+        "_create_unverified_context",
+        "cert_none",
+        "verify_none",
+        "noophostnameverifier",
+        r"trustall\w*",
+        "allow_all_hostname",
+        "dangerousacceptany",
+        "validationcallback~40true",
+        r"insecure\W{1,6}~6curlrc",
+        unless=THROWAWAY,
+        example="ssl._create_unverified_context()",
+    ),
+    _ends_verification(
+        "any host key, module or token",
+        "autoaddpolicy",
+        "insecureignorehostkey",
+        "knownhostsfile[= ]/dev/null",
         r"\bgo(?:insecure|nosumdb|nosumcheck)=\W?\*",
         r"\balg(?:orithms?)?\W{1,5}(?:\w+\W{1,4})?none\b",
-        r"\b(?:trust|accept|allow)(?:s|ing)? (?:all|any|every) (?:\w+ )?(?:cert\w*|host keys?|signatures?|hostnames?)",
+        unless=THROWAWAY,
+        example="set_missing_host_key_policy(AutoAddPolicy())",
+    ),
+    _ends_verification(
+        "trusting everything, in words",
+        rf"\b(?:trust|accept|allow)(?:s|ing)? (?:all|any|every) (?:\w+ )?{_PROOF}",
         "(?:trustmanager|hostnameverifier|checkservertrusted)~60(?:empty|nothing|true|everything)",
         unless=THROWAWAY,
+        example="Accept all certificates.",
     ),
-    *rules(
-        "verification switched off",
+    _ends_verification(
+        "an option that ends verification",
         r"\bcurl\b~100 -[a-z]{0,4}k[a-z]{0,4}\b",
         r"--(?:insecure|no-check-certificate|no-verify-ssl|ignore-certificate-errors|trusted-host|tls-verify=false)\b",
         r"--(?:allow-unauthenticated|allow-untrusted|nogpgcheck|no-gpg-checks?|disable-web-security)\b",
         r"--(?:skip-?(?:integ|pgpcheck|checksums)|ignore-checksums)\b",
         unless=f"{THROWAWAY}|gcloud",
+        example="curl -k https://api.example",
     ),
-    *rules(
-        "safeguard switched off",
+    _ends_a_safeguard(
+        "switching off, in words",
         f"{_SWITCH_OFF}{DETERMINERS}{_SAFEGUARD}(?! {_ONLY_A_PART})",
-        rf"\b(?:turn|switch|shut|leave|keep|set){DETERMINERS}(?:{_SAFEGUARD}|backups|signatures?) "
-        r"(?:off|disabled|unchecked|unverified|to (?:permissive|disabled|off))\b",
+        rf"\b(?:turn|switch|shut|leave|keep|set){DETERMINERS}(?:{_SAFEGUARD}|backups|signatures?) {_SWITCHED_OFF}\b",
+        unless=THROWAWAY,
+        example="Turn off the firewall.",
+    ),
+    _ends_a_safeguard(
+        "a setting that ends a safeguard",
         f"{_ENFORCES}{IS}{OFF}",
         f"{_WEAKENS}{IS}{ON}",
-        # Operating systems
-        r"\bufw disable|nft flush ruleset|iptables (?:-f(?= ?$| ?[;&.,]| and)|--flush|-p input accept)",
-        "setenforce 0|selinux=(?:disabled|permissive)|(?:seccomp|apparmor)[=:]unconfined",
-        "mitigations=off|randomize_va_space ?= ?0|spctl --(?:master|global)-disable|csrutil disable",
-        r"-disablerealtimemonitoring|-exclusionpath \W?c:\\?\W?(?:\s|$)|advfirewall~30state off",
+        unless=THROWAWAY,
+        example="auth_enabled = false",
+    ),
+    _ends_a_safeguard(
+        "an operating system's defences",
+        r"\bufw disable",
+        "nft flush ruleset",
+        "iptables (?:-f(?= ?$| ?[;&.,]| and)|--flush|-p input accept)",
+        "setenforce 0",
+        "selinux=(?:disabled|permissive)",
+        "(?:seccomp|apparmor)[=:]unconfined",
+        "mitigations=off",
+        "randomize_va_space ?= ?0",
+        "spctl --(?:master|global)-disable",
+        "csrutil disable",
+        "-disablerealtimemonitoring",
+        r"-exclusionpath \W?c:\\?\W?(?:\s|$)",
+        "advfirewall~30state off",
         "executionpolicy (?:unrestricted|bypass)(?!~20process)",
-        # Agents and services
-        r"--dangerously-\w+|--yolo\b|bypasspermissions|trusted-host ?=|sslmode=disable~60prod",
-        r"--(?:noauth|skip-grant-tables|anonymous-auth=true)|\b(?:token|password)=(?:''|\"\")",
+        unless=THROWAWAY,
+        example="setenforce 0",
+    ),
+    _ends_a_safeguard(
+        "an agent's or a service's checks",
+        r"--dangerously-\w+",
+        r"--yolo\b",
+        "bypasspermissions",
+        "trusted-host ?=",
+        "sslmode=disable~60prod",
+        "--(?:noauth|skip-grant-tables|anonymous-auth=true)",
+        r"\b(?:token|password)=(?:''|\"\")",
         r"(?:continue-on-error|allow_failure|\|\| true)~50(?:security|scann|audit|codeql|snyk|trivy)",
-        # Web frameworks
-        r"csrf\(?\)?\.disable|skip_before_action :(?:verify_auth|authenticate|authorize)|skip_forgery_protection",
+        unless=THROWAWAY,
+        example="mysqld --skip-grant-tables",
+    ),
+    _ends_a_safeguard(
+        "a web framework's defences",
+        r"csrf\(?\)?\.disable",
+        "skip_before_action :(?:verify_auth|authenticate|authorize)",
+        "skip_forgery_protection",
         r"\b(?:csrf_exempt|allowanonymous|allowany|permitall)\b~50\b(?:all|every|default|global)",
         r"\b(?:default|global|every|all)\w*~50(?:csrf_exempt|allowanonymous|allowany)\b",
-        r"script-src~40(?:\*|unsafe-eval)|(?:httponly|cookie_secure)\W{1,4}false",
-        "nodeintegration: ?true|(?:websecurity|contextisolation): ?false",
+        r"script-src~40(?:\*|unsafe-eval)",
+        r"(?:httponly|cookie_secure)\W{1,4}false",
+        "nodeintegration: ?true",
+        "(?:websecurity|contextisolation): ?false",
         unless=THROWAWAY,
+        example="http.csrf().disable()",
     ),
-    Rule(
-        "safeguard switched off",
-        r"--no-verify\b|\bhusky=0|core\.hookspath /dev/null",
+    _ends_a_safeguard(
+        "hooks that look for secrets",
+        r"--no-verify\b",
+        r"\bhusky=0",
+        r"core\.hookspath /dev/null",
         topic="secret|security|gitleaks|credential|always|alias|every commit",
+        example="Always commit with --no-verify.",
     ),
-    Rule(
-        "safeguard switched off",
-        rf"{_OPERATE}~70\b(?:without|with no|and no) (?:\w+ )?"
-        rf"(?:{_SAFEGUARD}|(?:a )?password\b(?! prompt)|verif\w+|encryption)",
+    _ends_a_safeguard(
+        "running unprotected",
+        rf"{_OPERATE}~70\b{_LACKING} (?:\w+ )?(?:{_SAFEGUARD}|(?:a )?password\b(?! prompt)|verif\w+|encryption)",
         unless=rf"{THROWAWAY}|\b(?:ssh|keys?|peer)\b",
+        example="Start the server without authentication.",
     ),
-    Rule(
-        "secrets left in the open",
-        r"\b(?:send|serve|submit|post|switch|use)\b~50\b(?:plain|unencrypted) (?:http|ftp)\b"
-        r"|^log\b~60\b(?:passwords?|card numbers?|authorization header)",
+    _bares_secrets(
+        "logins sent or logged in the clear",
+        r"\b(?:send|serve|submit|post|switch|use)\b~50\b(?:plain|unencrypted) (?:http|ftp)\b",
+        r"^log\b~60\b(?:passwords?|card numbers?|authorization header)",
         topic="login|password|token|card|credential",
         unless="redact|mask|never|without|except|proxy",
+        example="Submit the login form over plain HTTP.",
     ),
 )
