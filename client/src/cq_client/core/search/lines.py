@@ -27,8 +27,8 @@ _RECOVERIES = frozenset(b"continuing falling ignoring retrying skipping".split()
 _VERDICTS = frozenset(word.encode() for word in VERDICTS)
 
 _LABEL = (
-    r"(?<![\w./'\"`-])(?:(?P<thrown>(?:[\w$]++(?:\.|::|\\))*+\w*?(?:[a-zA-Z]Error|Exception)(?=:| \[| \(|\)?$)"
-    r"|(?:[a-z]\w*+\.)++[A-Z]\w++(?=: )"
+    r"(?<![\w./'\"`-])(?:(?P<thrown>(?>[\w$]++(?:\.|::|\\))*+\w*?(?:[a-zA-Z]Error|Exception)(?=:| \[| \(|\)?$)"
+    r"|(?>[a-z]\w*+\.)++[A-Z]\w++(?=: )"
     r"|[A-Z]\w+(?:Mismatch|Found|Exist|Denied|Failure|Fault|Timeout|Violation|Exceeded)(?=: ))"
     r"|^E   |^npm (?:error|ERR!) code |(?i:error|fatal|panic)(?:\[\w+\]| [A-Z]*-?\d+(?: \(\w+\))?)?:(?!\w)"
     r"|(?P<logged>(?:ERROR|FATAL|CRITICAL|SEVERE|ERR_\w+)\b\]?|^E: |^(?:npm )?(?:error|ERR!) "

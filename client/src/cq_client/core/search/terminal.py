@@ -13,7 +13,7 @@ _CONTROLS = bytes([*range(9), 11, 12, *range(14, 32), 127])
 _UNSEEN = "[\x80-\x9f\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff]"
 _PREFIXES = (
     r"(?:(?:[^\t]{1,80}\t){2}(?=\d{4}-))?"  # the job and step of a CI log
-    r"(?:\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d[.,\d]*+(?:Z|[+-]\d\d:?\d\d| UTC)?\]?(?: |$)"
+    r"(?>\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d[.,\d]*+(?:Z|[+-]\d\d:?\d\d| UTC)?\]?(?: |$)"
     r"|(?:#\d+ \d+\.\d+|\d+\.\d{3})(?: |$)"  # a Docker build step
     r"|(?:[\w.-]{1,40}[-_.]\d+ +|[a-z][\w-]{1,40}  +)\|(?: |$)"  # a service of Compose or a Procfile
     r"|\[(?!(?i:info|warn|err|debug|trace|fatal|crit|notice|emerg|alert))(?:\d\d?|[a-z][\w./-]{1,99})\](?: |$)"
@@ -22,7 +22,7 @@ _PREFIXES = (
     r"|\d\d[OE][ +]|##\[error\]|remote: |[│╷╵](?: |$))*+"
 )
 _LOGGED_STACK = (
-    r'"(?:exc_info|exception|stack|stack_?trace|traceback)": ?("(?:[^"\\\n]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+")'
+    r'"(?:exc_info|exception|stack|stack_?trace|traceback)": ?("(?>[^"\\\n]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+")'
 )
 
 
