@@ -5,10 +5,12 @@ import os
 import socket
 import subprocess
 import sysconfig
+import tempfile
 import time
 import urllib.request
 import uuid
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -17,6 +19,14 @@ import pytest
 from psycopg import sql
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
+# In one process, since starting it is most of a command's time.
+_RUN_COMMANDS = """
+import json, sys
+from cq_site.manage import main
+for line in json.loads(sys.argv[1]):
+    sys.argv[1:] = line
+    main()
+"""
 
 
 def free_port():
@@ -38,6 +48,14 @@ def run(program, *arguments, env, stdin="", check=True):
     done = subprocess.run(line, env=env, input=stdin, capture_output=True, encoding="utf-8", timeout=300)
     assert done.returncode == 0 or not check, f"{program} {arguments}: {done.stderr}"
     return done
+
+
+@cache
+def _migrated_database():
+    """Migrating takes twice as long as a command, so servers share the result."""
+    with tempfile.TemporaryDirectory() as folder:
+        run("cq-server", "review", "list", env=Server(folder).env)
+        return Path(folder, "cq.sqlite3").read_bytes()
 
 
 class Server:
@@ -63,6 +81,7 @@ class Server:
         self.stop()
 
     def start(self):
+        self._skip_first_migration()
         self.spawn("serve", "--port", self.port)
         if "REDIS_URL" in self.env:
             self.spawn("worker", "--beat")
@@ -81,12 +100,15 @@ class Server:
             process.wait()
 
     def command(self, *arguments):
+        self._skip_first_migration()
         return run("cq-server", *arguments, env=self.env).stdout.strip()
 
     def add_user(self, name, org=None, role="member"):
         """Add the user, and return a key of theirs."""
-        self.command("adduser", name, "--role", role, *(["--org", org] if org else []))
-        return self.command("apikey", name, *(["--org", org] if org else ["--personal"]))
+        self._skip_first_migration()
+        where = ["--org", org] if org else []
+        lines = [["adduser", name, "--role", role, *where], ["apikey", name, *(where or ["--personal"])]]
+        return run("python", "-c", _RUN_COMMANDS, json.dumps(lines), env=self.env).stdout.split()[-1]
 
     def waiting(self):
         return [json.loads(line) for line in self.command("review", "list").splitlines()]
@@ -94,6 +116,12 @@ class Server:
     def approve(self, unit_id, reviewer):
         wait_for(lambda: unit_id in [line["unit_id"] for line in self.waiting()])
         self.command("review", "approve", unit_id, "--as", reviewer)
+
+    def _skip_first_migration(self):
+        database = self.folder / "cq.sqlite3"
+        if not ("DATABASE_URL" in self.env or database.exists()):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            database.write_bytes(_migrated_database())
 
     def _is_up(self):
         assert all(process.poll() is None for process in self.processes), self.log.read_text()
