@@ -43,7 +43,8 @@ class Journal:
             _make_private(self.home, self.folder)
             self.claim(f"project-{_project_name(folder)}")
             self.claim(f"host-{digest(host)}")
-            prune(self.home)
+            if len(_names(self.home, "conversations")) > CONVERSATIONS:
+                prune(self.home)
 
     def is_about(self, project: str) -> bool:
         return self.has(f"project-{_project_name(project)}")
@@ -133,10 +134,11 @@ def tip_counts(home: str) -> dict[str, dict[str, int]]:
 
 
 def prune(home: str) -> None:
+    """Leaves a tenth of the places free, so that a failing command seldom waits for this."""
     cutoff = time.time() - CONVERSATION_DAYS * 86400
     try:
         for place, journal in enumerate(journals(home)):
-            if place >= CONVERSATIONS or journal.changed_at() < cutoff:
+            if place >= CONVERSATIONS * 0.9 or journal.changed_at() < cutoff:
                 for name in os.listdir(journal.folder):
                     os.remove(os.path.join(journal.folder, name))
                 os.rmdir(journal.folder)
