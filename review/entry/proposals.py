@@ -1,6 +1,5 @@
 """New units: proposing one to a space, and nominating one to the commons."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -14,7 +13,7 @@ from accounts.signing import is_in_force
 from cq_client.core.errors import InvalidInputError, NotAllowedError
 from cq_client.core.search.similar import find_repeat
 from cq_client.core.types import Content, Signature
-from cq_client.core.units import ID_PATTERN, new_id, repeat_key
+from cq_client.core.units import is_unit_id, new_id, repeat_key
 from knowledge.models import Space, Unit
 from knowledge.search import agent_index
 from knowledge.spaces import commons, lock_space, lock_spaces, may_nominate, require_member
@@ -96,9 +95,7 @@ def _add(
     if repeats := _repeats(user, space, repeat_key(content)):
         return Proposal(repeats[0], True, submission.redacted)
     # An id chosen for the commons could be that of the private original.
-    usable = (
-        not space.is_commons and re.fullmatch(ID_PATTERN, unit_id) and not Unit.objects.filter(uid=unit_id).exists()
-    )
+    usable = not space.is_commons and is_unit_id(unit_id) and not Unit.objects.filter(uid=unit_id).exists()
     state = Unit.State.LIVE if space.is_personal else Unit.State.PENDING
     unit = Unit(uid=unit_id if usable else new_id(), state=state, author=user)
     add_units(space, [(unit, draft_revision(content, user, submission.signature))])

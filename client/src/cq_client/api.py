@@ -13,7 +13,6 @@ from cq_client.core.tools.arguments import coerce, parse, to_query
 from cq_client.core.tools.dispatch import resolve_repository
 from cq_client.models import KnowledgeUnit, Results
 from cq_client.store import servers, units
-from cq_client.store.reading import OWN_SHELF, SERVED
 from cq_client.sync.report import SyncReport
 
 if TYPE_CHECKING:
@@ -41,7 +40,7 @@ class Client:
         home: str | os.PathLike[str] | None = None,
         folder: str | os.PathLike[str] = ".",
     ) -> None:
-        self.settings = settings.load(os.path.abspath(home) if home else None, addr, api_key, timeout)
+        self.settings = settings.load(home, addr, api_key, timeout)
         self._backend = LocalBackend(self.settings, os.path.abspath(folder))
 
     def __enter__(self) -> Self:
@@ -98,11 +97,11 @@ class Client:
 
     def confirm(self, unit_id: str, *, error: str = "") -> KnowledgeUnit:
         """`error` is output that the unit just cured. It becomes a further way to find the unit."""
-        return KnowledgeUnit(*self._backend.confirm(coerce("unit_id", unit_id, "string"), error))
+        return KnowledgeUnit(*self._backend.confirm(unit_id, error))
 
     def flag(self, unit_id: str, reason: str, *, detail: str = "", duplicate_of: str = "") -> KnowledgeUnit:
         fields = {"reason": reason, "detail": detail, "duplicate_of": duplicate_of}
-        return KnowledgeUnit(*self._backend.flag(coerce("unit_id", unit_id, "string"), fields))
+        return KnowledgeUnit(*self._backend.flag(unit_id, fields))
 
     def status(self) -> dict[str, Any]:
         return self._backend.status()
@@ -120,7 +119,7 @@ class Client:
         return KnowledgeUnit(*self._backend.writer.retire(unit_id))
 
     def supersede(self, unit_id: str, successor_id: str) -> KnowledgeUnit:
-        return KnowledgeUnit(*self._backend.writer.retire(unit_id, successor_id))
+        return KnowledgeUnit(*self._backend.writer.retire(unit_id, coerce("successor_id", successor_id, "string")))
 
     def history(self, unit_id: str) -> list[KnowledgeUnit]:
         """The revisions that were replaced on this machine, then the present one, even if it is out of use."""
@@ -130,7 +129,7 @@ class Client:
 
     def share(self, unit_ids: Sequence[str] | None = None) -> tuple[Shared, ServerReport]:
         """Send local units to the team: those named, or all that were never sent."""
-        return self._backend.writer.share(unit_ids)
+        return self._backend.writer.share(None if unit_ids is None else coerce("unit_ids", unit_ids, "array"))
 
     def plan_nomination(self, unit_id: str, *, to: str = "") -> Nomination:
         """What `nominate` would make public, and on which server."""
@@ -140,7 +139,9 @@ class Client:
 
     def nominate(self, unit: str | Nomination, *, to: str = "") -> KnowledgeUnit:
         """Nominate a unit to a commons, by its id or by a plan that the user has seen."""
-        plan = self.plan_nomination(unit, to=to) if isinstance(unit, str) else unit
+        from cq_client.store.sharing import Nomination
+
+        plan = unit if isinstance(unit, Nomination) else self.plan_nomination(unit, to=to)
         return KnowledgeUnit(*self._backend.writer.nominate(plan))
 
     def import_file(self, path: str | os.PathLike[str]) -> Imported:
@@ -156,10 +157,9 @@ class Client:
 
     def export(self, *, local: bool = False) -> Iterator[KnowledgeUnit]:
         """Every unit that a query can return, or with `local` this machine's own. Own superseded ones come too."""
-        superseded = f"shelf = {OWN_SHELF} AND json_extract(data, '$.superseded_by') IS NOT NULL"
-        in_use = f"shelf = {OWN_SHELF} AND NOT retired" if local else SERVED
-        rows = units.select(self._backend.store, f"({in_use}) OR (retired AND {superseded}) ORDER BY key")
-        return (KnowledgeUnit(row.unit) for row in rows)
+        from cq_client.store.transfer import export_units
+
+        return map(KnowledgeUnit, export_units(self._backend.store, only_own=local))
 
     def sync(
         self,
@@ -183,6 +183,4 @@ class Client:
         url, store = settings.normalise_url(url), self._backend.store
         was_saved = settings.forget_server(url, self.settings.home)
         with turn(self.settings, url), store.transaction():
-            servers.drop_shelves(store, url)
-            was_cached = store.execute("DELETE FROM servers WHERE url = ?", (url,)).rowcount
-        return was_saved or bool(was_cached)
+            return servers.forget(store, url) or was_saved

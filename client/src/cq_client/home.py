@@ -6,9 +6,9 @@ import sys
 SETTINGS_FILE = "settings.json"
 
 
-def home_folder() -> str:
-    """`CQ_HOME`, or the platform's data folder. It may not exist yet."""
-    if chosen := os.environ.get("CQ_HOME"):
+def home_folder(chosen: str | os.PathLike[str] | None = None) -> str:
+    """The chosen folder, `CQ_HOME`, or the platform's data folder. It may not exist yet."""
+    if chosen := chosen or os.environ.get("CQ_HOME"):
         return os.path.abspath(os.path.expanduser(chosen))
     if sys.platform == "win32":
         return os.path.join(os.environ.get("LOCALAPPDATA") or os.path.expanduser("~"), "cq")

@@ -44,10 +44,13 @@ class Settings(NamedTuple):
 
 
 def load(
-    home: str | None = None, addr: str | None = None, api_key: str | None = None, timeout: float | str | None = None
+    home: str | os.PathLike[str] | None = None,
+    addr: str | None = None,
+    api_key: str | None = None,
+    timeout: float | str | None = None,
 ) -> Settings:
     """`addr=""` works without a team's server, whatever is configured."""
-    home = home or home_folder()
+    home = home_folder(home)
     saved = _read(home)
     keys: dict[str, str] = saved["servers"]
     usual = normalise_url(os.environ.get("CQ_ADDR") or saved["team"])
@@ -62,7 +65,7 @@ def load(
 def save_server(url: str, key: str = "", *, team: bool, home: str | None = None) -> Server:
     """Follow a server. With `team`, it replaces the one where proposals go."""
     server = Server(normalise_url(url), _checked_key(key))
-    with _editing(home or home_folder()) as saved:
+    with _editing(home_folder(home)) as saved:
         if team:
             saved["servers"].pop(saved["team"], None)
             saved["team"] = server.url
@@ -77,7 +80,7 @@ def saved_key(url: str) -> str:
 def forget_server(url: str, home: str | None = None) -> bool:
     """Drop a server and its key from the file, and say whether it was there."""
     url = normalise_url(url)
-    with _editing(home or home_folder()) as saved:
+    with _editing(home_folder(home)) as saved:
         if saved["team"] == url:
             saved["team"] = ""
         return saved["servers"].pop(url, None) is not None

@@ -34,7 +34,7 @@ def first_offer(home: str) -> str:
 
 
 def note_import(home: str, path: str | os.PathLike[str]) -> None:
-    if (found := find_database()) and os.path.samefile(found, path):
+    if path != "-" and (found := find_database()) and os.path.samefile(found, path):
         _mark(home, _IMPORTED)
 
 

@@ -1,7 +1,8 @@
 """Writes as a user makes them: stored first, then offered to the server at once, with a word on where they stand."""
 
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -67,9 +68,7 @@ class Writer:
     def confirm(self, unit_id: str, error: str) -> Receipt:
         redacted: list[str] = []
         excerpts = prepare_errors({"error": _error_text(self.settings.home, error)}, redacted)
-        self.find(unit_id)
-        with self.store.transaction():
-            row = units.find(self.store, unit_id)
+        with self._changing(unit_id) as row:
             key = voting.vote(self.store, self.settings, row, "confirm", error="".join(excerpts))
         journal.record_confirmation(self.settings.home, row.unit["id"])
         return self._deliver(row, key, _redaction_notes(redacted))
@@ -80,26 +79,22 @@ class Writer:
         detail = redact_strings(flag.detail, "detail", redacted)
         flag = validate(FlagInput, {**fields, "detail": detail})
         original = self.find(flag.duplicate_of).unit["id"] if flag.duplicate_of else ""
-        self.find(unit_id)
-        with self.store.transaction():
-            row = units.find(self.store, unit_id)
+        with self._changing(unit_id) as row:
+            if original == row.unit["id"]:
+                raise InvalidInputError("duplicate_of", "must be another unit")
             body = {"reason": flag.reason, "detail": detail, "duplicate_of": original}
             key = voting.vote(self.store, self.settings, row, "flag", **body)
         return self._deliver(row, key, _redaction_notes(redacted))
 
     def edit(self, unit_id: str, changes: Mapping[str, Any]) -> Receipt:
-        self.find(unit_id)
-        with self.store.transaction():
-            row = units.find(self.store, unit_id)
+        with self._changing(unit_id) as row:
             changes = {**changes, "error": _error_text(self.settings.home, changes.get("error"))}
             redacted, key = authoring.edit(self.store, self.settings, row, changes)
         return self._deliver(row, key, _redaction_notes(redacted))
 
     def retire(self, unit_id: str, successor_id: str | None = None) -> Receipt:
         successor = None if successor_id is None else self.find(successor_id)
-        self.find(unit_id)
-        with self.store.transaction():
-            row = units.find(self.store, unit_id)
+        with self._changing(unit_id) as row:
             key = authoring.retire(self.store, self.settings, row, successor)
         return self._deliver(row, key, [])
 
@@ -118,6 +113,13 @@ class Writer:
             row = units.find(self.store, plan.unit_id)
             key = sharing.nominate(self.store, plan)
         return self._deliver(row, key, [])
+
+    @contextmanager
+    def _changing(self, unit_id: str) -> Iterator[Row]:
+        """The unit as it is inside a new transaction. Any sync that is needed to find it comes first."""
+        self.find(unit_id)
+        with self.store.transaction():
+            yield units.find(self.store, unit_id)
 
     def _deliver(self, row: Row, key: str | None, notes: list[str]) -> Receipt:
         if key:
@@ -143,10 +145,8 @@ class Writer:
             if row.server or kind == "nominate" or (kind in _RETIRING and units.cached(self.store, url, unit_id)):
                 raise ConflictError(message)
             return f"Stored locally only. {url} refused it: {message}"
-        if kind not in ("propose", "revise", "nominate"):
+        if not (sent := outbox.submission_by(self.store, url, unit_id, kind)):
             return ""
-        where = "unit_id = ? AND server = ? AND to_commons = ?"
-        [sent] = outbox.submissions(self.store, where, unit_id, url, kind == "nominate")
         space = "commons" if sent.to_commons else servers.state(self.store, url).home
         place = f"{url} ({space})" if space else url
         return _FATES.get(sent.fate, _FATES["waiting"]).format(place=place, reason=sent.reason)

@@ -133,9 +133,10 @@ def test_a_damaged_settings_file_is_never_overwritten(home_folder):
 
 @pytest.mark.parametrize("name", [name for name in cli.COMMANDS if name != "hook"])
 def test_every_listed_command_has_help(name, capsys):
-    with pytest.raises(SystemExit, match="0"):
-        cli.main([name, "--help"])
-    assert capsys.readouterr().out.startswith(f"usage: cq {name} ")
+    for line in ([name, "--help"], ["help", name]):
+        with pytest.raises(SystemExit, match="0"):
+            cli.main(line)
+        assert capsys.readouterr().out.startswith(f"usage: cq {name} ")
 
 
 def test_the_hook_has_help_too(command):

@@ -101,6 +101,34 @@ def test_the_export_of_a_unit_over_the_limits_imports_again_until_it_is_edited(l
         local.import_file(lines(tmp_path / "units.jsonl", exported))
 
 
+@pytest.mark.parametrize(
+    ("excess", "message"),
+    [
+        ({"detail": "word " * 20_000}, "too long to keep"),
+        ({"domains": [f"tag{number}" for number in range(10_000)]}, "too long to keep"),
+        ({"extensions": {"a:b": "word " * 20_000}}, "too long to keep"),
+        ({"extensions": {"a:b": json.loads("[" * 500 + "]" * 500)}}, "extensions: must be nested"),
+        ({"flags": [{"reason": "stale", "detail": "word " * 20_001}]}, "flags.0.detail"),
+    ],
+    ids=["detail", "domains", "extensions", "depth", "flag"],
+)
+def test_neither_the_mark_nor_a_database_brings_in_text_without_bound(local, tmp_path, excess, message):
+    unit = fix("huge", id="7", **excess)
+    database(tmp_path / "local.db", unit).close()
+    lines(tmp_path / "units.jsonl", unit | {"extensions": unit.get("extensions", {}) | {"cq:over_limits": "yes"}})
+    for name in ("local.db", "units.jsonl"):
+        with pytest.raises(CqError, match=message):
+            local.import_file(tmp_path / name)
+    assert list(local.export()) == []
+
+
+def test_an_export_can_be_piped_into_an_import(local, command, tmp_path):
+    unit = local.propose(**fix("größe"))
+    command("import", "-", "--home", tmp_path / "second", stdin=command("export").stdout)
+    with Client(home=tmp_path / "second") as second:
+        assert list(second.export()) == [unit]
+
+
 @pytest.mark.parametrize("key", ["cq:format", "cq:errors", "cq:why"])
 def test_an_extension_that_an_export_would_lose_is_refused(local, key):
     with pytest.raises(CqError, match=f"extensions: must not hold {key}"):

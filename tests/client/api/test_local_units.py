@@ -132,6 +132,31 @@ def test_an_unknown_id_is_an_error(local, unit_id):
         local.confirm(unit_id)
 
 
+@pytest.mark.parametrize("method", ["confirm", "withdraw", "history", "edit", "nominate"])
+def test_an_id_must_be_text(local, method):
+    with pytest.raises(CqError, match="unit_id: must be text"):
+        getattr(local, method)(local.propose(**fix("x")))
+
+
+def test_a_unit_gives_way_only_to_another(local):
+    unit = local.propose(**fix("x"))
+    with pytest.raises(CqError, match="successor_id: must be text"):
+        local.supersede(unit.id, None)
+    with pytest.raises(CqError, match="duplicate_of: must be another unit"):
+        local.flag(unit.id, "duplicate", duplicate_of=unit.id)
+    assert local.query(["build"]) == [unit]
+
+
+def test_one_id_may_stand_for_a_list_of_them(member):
+    unit = member.propose(**fix("x"), local=True)
+    assert member.share(unit.id)[0].queued == [unit.id]
+
+
+def test_a_tilde_in_the_home_folder_is_the_users(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert Client(home="~/cq").settings.home == str(tmp_path / "cq")
+
+
 def test_an_edit_keeps_history_and_a_new_action_starts_afresh(local):
     unit = local.propose(**fix("one"))
     local.confirm(unit.id)

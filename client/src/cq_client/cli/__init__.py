@@ -86,7 +86,7 @@ def _run(argv: list[str]) -> int:
     if args.command in ([], ["help"]):
         top.print_help()
         return 0
-    args.command, *rest = args.command
+    args.command, *rest = [args.command[1], "--help"] if args.command[0] == "help" else args.command
     if args.command == "hook":  # `__main__` takes it otherwise
         top.error("options go after `hook HOST`")
     if not (purpose := COMMANDS.get(args.command)):

@@ -17,5 +17,6 @@ RAW_OUTPUT = 10_000_000
 DEAD_END = 300
 DEAD_ENDS = 10
 REPOSITORY = 300
+KEPT_WHOLE = 100_000  # of all the text of a unit from upstream that breaks the limits above
 RESULTS = 50
 DEFAULT_RESULTS = 5

@@ -45,7 +45,7 @@ def _some(tags: list[str]) -> list[str]:
     return tags
 
 
-def _depth(value: object) -> int:
+def depth_of(value: object) -> int:
     depth, level = 0, [value]
     while level := [item for item in level if isinstance(item, dict | list)]:
         depth += 1
@@ -94,7 +94,7 @@ class ContentInput(Input):
     def _bounded_json(cls, extensions: dict[str, Any]) -> dict[str, Any]:
         if reserved := RESERVED.intersection(extensions):
             raise ValueError(f"must not hold {min(reserved)}, which cq itself sets")
-        if _depth(extensions) > limits.EXTENSIONS_DEPTH:
+        if depth_of(extensions) > limits.EXTENSIONS_DEPTH:
             raise ValueError(f"must be nested at most {limits.EXTENSIONS_DEPTH} deep")
         try:
             text = json.dumps(extensions, ensure_ascii=False, allow_nan=False).encode().decode()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 import secrets
 import unicodedata
 from datetime import UTC, datetime
@@ -12,7 +13,9 @@ from typing import cast
 from cq_client.core.confidence import BASELINE
 from cq_client.core.types import Content, Unit
 
-ID_PATTERN = r"^ku_[0-9a-f]{32}$"
+
+def is_unit_id(text: str) -> bool:
+    return bool(re.fullmatch("ku_[0-9a-f]{32}", text))
 
 
 def new_id() -> str:

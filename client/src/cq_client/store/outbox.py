@@ -132,6 +132,14 @@ def submissions(store: Store, where: str, *parameters: object) -> list[Submissio
     return [Submission(*row) for row in rows]
 
 
+def submission_by(store: Store, url: str, unit_id: str, kind: str) -> Submission | None:
+    """What an operation of this kind has submitted, if it is one that submits."""
+    if kind not in ("propose", "revise", "nominate"):
+        return None
+    where = "unit_id = ? AND server = ? AND to_commons = ?"
+    return next(iter(submissions(store, where, unit_id, url, kind == "nominate")), None)
+
+
 def proposal_of(store: Store, unit_id: str) -> Submission | None:
     """Where a unit was last sent, other than to a commons."""
     return next(iter(submissions(store, "unit_id = ? AND NOT to_commons ORDER BY changed_at DESC", unit_id)), None)

@@ -77,6 +77,12 @@ def drop_shelves(store: Store, url: str, where: str = "TRUE", *parameters: objec
             store.execute(f"DELETE FROM {table} WHERE shelf = ?", (shelf_id,))
 
 
+def forget(store: Store, url: str) -> bool:
+    """Drop a server's cache and state, and say whether it had any."""
+    drop_shelves(store, url)
+    return bool(store.execute("DELETE FROM servers WHERE url = ?", (url,)).rowcount)
+
+
 def drop_cache(store: Store, url: str) -> None:
     """Forget all that came from a server. Own units and the outbox stay."""
     drop_shelves(store, url)

@@ -1,13 +1,18 @@
 """Units in from a file, and out again."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from cq_client.core.importing import ImportedUnit
 from cq_client.core.types import Unit
 from cq_client.store import units
 from cq_client.store.database import Store
-from cq_client.store.reading import OWN_SHELF
+from cq_client.store.reading import OWN_SHELF, SERVED
+
+if TYPE_CHECKING:
+    from cq_client.core.importing import ImportedUnit  # an export has no need to load validation
 
 
 @dataclass
@@ -41,3 +46,9 @@ def import_units(store: Store, source: Iterable[ImportedUnit]) -> Imported:
     units.put(store, OWN_SHELF, new_units())
     store.connection.executemany(f"UPDATE units SET retired = 1 WHERE id = ? AND shelf = {OWN_SHELF}", unserved)
     return report
+
+
+def export_units(store: Store, *, only_own: bool) -> Iterator[Unit]:
+    superseded = f"shelf = {OWN_SHELF} AND json_extract(data, '$.superseded_by') IS NOT NULL"
+    in_use = f"shelf = {OWN_SHELF} AND NOT retired" if only_own else SERVED
+    return (row.unit for row in units.select(store, f"({in_use}) OR (retired AND {superseded}) ORDER BY key"))

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from cq_client.core.errors import ConflictError, UnknownUnitError
+from cq_client.core.errors import ConflictError, InvalidInputError, UnknownUnitError
 from cq_client.core.types import Unit
 from cq_client.core.units import repeat_key, timestamp
 from cq_client.store.database import Store
@@ -81,6 +81,8 @@ def served_with_text(store: Store, key: str) -> Row | None:
 
 def find(store: Store, unit_id: str) -> Row:
     """The copy that stands for an id, old ids included; a retired one only if there is no other."""
+    if not isinstance(unit_id, str):
+        raise InvalidInputError("unit_id", "must be text")
     if unit_id.isprintable():
         row = first(
             store,

@@ -1,6 +1,5 @@
 """Checking a sync reply before any of it is stored: one malformed unit would break every later query."""
 
-import re
 import typing
 from functools import cache
 from typing import Any
@@ -9,10 +8,8 @@ import typing_extensions
 from pydantic import TypeAdapter, ValidationError
 
 from cq_client.core.protocol import SyncReply
-from cq_client.core.units import ID_PATTERN
+from cq_client.core.units import is_unit_id
 from cq_client.sync.transport import Response, ServerError
-
-is_unit_id = re.compile(ID_PATTERN).fullmatch
 
 
 def parse_reply(response: Response) -> SyncReply:

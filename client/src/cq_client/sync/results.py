@@ -2,14 +2,13 @@
 
 from cq_client.core.protocol import Change, Operation
 from cq_client.core.render import one_line
-from cq_client.core.units import content_of
+from cq_client.core.units import content_of, is_unit_id
 from cq_client.store import outbox, units
 from cq_client.store.database import Store
 from cq_client.store.outbox import LocalFate, Submission
 from cq_client.store.overlay import apply_pending
 from cq_client.store.reading import OWN_SHELF, RANK_OWN
 from cq_client.store.units import Row
-from cq_client.sync.replies import is_unit_id
 
 _REASON_CHARACTERS = 1000
 
@@ -21,7 +20,7 @@ def accept(store: Store, url: str, operation: Operation, remote_id: str = "") ->
     if kind == "propose" and remote_id not in ("", unit_id):
         _rename(store, url, unit_id, remote_id)
         unit_id = remote_id
-    if (sent := _submission(store, url, unit_id, operation)) and (remote_id or kind != "nominate"):
+    if (sent := outbox.submission_by(store, url, unit_id, kind)) and (remote_id or kind != "nominate"):
         sent = sent._replace(remote_id=remote_id or unit_id)
         served = kind != "revise" and units.cached(store, url, sent.remote_id)
         _set_fate(store, sent, "approved" if served else "waiting" if sent.fate == "queued" else sent.fate, sent.reason)
@@ -34,7 +33,7 @@ def refuse(store: Store, url: str, operation: Operation, message: str) -> None:
     """Stop sending an operation. An own unit stays on this machine."""
     unit_id, message = operation["unit_id"], one_line(message, _REASON_CHARACTERS)
     outbox.settle(store, operation["key"], "refused", message)
-    if sent := _submission(store, url, unit_id, operation):
+    if sent := outbox.submission_by(store, url, unit_id, operation["kind"]):
         # After a refused edit the server still has the unit, so its votes and next edit still go there.
         _set_fate(store, sent, "rejected" if operation["kind"] == "revise" else "refused", message)
     if operation["kind"] in ("withdraw", "supersede") and units.cached(store, url, unit_id):
@@ -70,13 +69,6 @@ def purge(store: Store, url: str, unit_id: str) -> None:
     store.execute("DELETE FROM history WHERE id = ?", (unit_id,))
     units.delete(store, f"id = ? AND shelf = {OWN_SHELF}", unit_id)
     outbox.save(store, Submission(unit_id, url, False, unit_id, "removed", "purged"))
-
-
-def _submission(store: Store, url: str, unit_id: str, operation: Operation) -> Submission | None:
-    if operation["kind"] not in ("propose", "revise", "nominate"):
-        return None
-    where = "unit_id = ? AND server = ? AND to_commons = ?"
-    return next(iter(outbox.submissions(store, where, unit_id, url, operation["kind"] == "nominate")), None)
 
 
 def _set_fate(store: Store, sent: Submission, fate: LocalFate, reason: str) -> None:

@@ -7,7 +7,7 @@ from cq_client.upstream_db import find_database
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", nargs="?", help="default: upstream's local.db, if there is one")
+    parser.add_argument("file", metavar="FILE", nargs="?", help="- reads stdin; default: upstream's local.db")
     common.add_format(parser)
 
 

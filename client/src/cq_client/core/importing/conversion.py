@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, NamedTuple, cast
@@ -14,17 +13,17 @@ from cq_client.core.confidence import BASELINE
 from cq_client.core.errors import InvalidInputError
 from cq_client.core.intake import prepare, prepare_errors, redact_strings
 from cq_client.core.redaction import redact
-from cq_client.core.schema import Input, NoNul, validate
+from cq_client.core.schema import Input, NoNul, depth_of, validate
 from cq_client.core.search.query import storable
 from cq_client.core.types import Content, Flag, FlagReason, Tier, Unit
-from cq_client.core.units import ID_PATTERN, content_hash, new_unit, timestamp
+from cq_client.core.units import content_hash, is_unit_id, new_unit, timestamp
 from cq_client.core.upstream import flatten
 
 Status = Literal["approved", "pending", "rejected", ""]
 
-_is_id = re.compile(ID_PATTERN).fullmatch
 _OLD_TIERS = {"team": "private", "global": "public"}
 _LARGEST_COUNT = 1_000_000_000
+_DEEPEST = 100  # well within Python's recursion limit
 
 
 class ImportedUnit(NamedTuple):
@@ -39,7 +38,7 @@ class ImportedUnit(NamedTuple):
 def current_id(old: str) -> str:
     """Dashed ids convert as upstream's own migration does. Any other form maps to a hash."""
     plain = old.replace("-", "").lower()
-    return plain if _is_id(plain) else f"ku_{hashlib.sha256(old.encode()).hexdigest()[:32]}"
+    return plain if is_unit_id(plain) else f"ku_{hashlib.sha256(old.encode()).hexdigest()[:32]}"
 
 
 def _utc(moment: datetime) -> datetime:
@@ -61,7 +60,7 @@ Name = Annotated[str, Field(max_length=limits.CREATED_BY, coerce_numbers_to_str=
 class _RecordedFlag(Input):
     reason: Annotated[FlagReason, BeforeValidator(lambda reason: str(reason).lower().removeprefix("flag_reason_"))]
     timestamp: Time | None = None
-    detail: Annotated[str, Field(max_length=limits.RAW_OUTPUT), NoNul] = ""
+    detail: Annotated[str, Field(max_length=limits.KEPT_WHOLE), NoNul] = ""
     duplicate_of: Name = ""
 
 
@@ -87,7 +86,7 @@ class _Review(Input):
 
 
 def convert(data: Mapping[str, Any], row: Mapping[str, Any] | None = None) -> ImportedUnit:
-    """`row` has the other columns of a database's unit. Such a unit, and its export, is never refused for size."""
+    """`row` has the other columns of a database's unit. Such a unit, and its export, may break the limits."""
     fields = flatten(data)
     if fields.get("domains") is None and (domain := fields.get("domain")):
         fields["domains"] = domain if isinstance(domain, list) else [domain]
@@ -150,9 +149,13 @@ def _keep_whole(fields: Mapping[str, Any]) -> Content:
 
     content: dict[str, Any] = {name: text(name) for name in ("summary", "detail", "action", "pattern", "repository")}
     content |= {name: tags(name) for name in ("domains", "languages", "frameworks", "dead_ends")}
+    if depth_of(fields["extensions"]) > _DEEPEST:
+        raise InvalidInputError("extensions", f"must be nested at most {_DEEPEST} deep")
     try:
-        extensions = json.dumps(fields["extensions"], ensure_ascii=False, allow_nan=False)
+        whole = json.dumps(content | {"extensions": fields["extensions"]}, ensure_ascii=False, allow_nan=False)
     except ValueError:
         raise InvalidInputError("extensions", "must hold only JSON values, and NaN or Infinity is none") from None
-    content["extensions"] = json.loads(storable(extensions))
-    return cast(Content, redact_strings(content, "unit", []) | {"errors": prepare_errors(fields, [])})
+    if len(whole) > limits.KEPT_WHOLE:
+        raise InvalidInputError("unit", f"is too long to keep: all its text may take {limits.KEPT_WHOLE} characters")
+    content = redact_strings(json.loads(storable(whole)), "unit", [])
+    return cast(Content, content | {"errors": prepare_errors(fields, [])})

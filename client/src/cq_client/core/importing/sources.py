@@ -19,11 +19,14 @@ _LINE_CHARACTERS = 2 * limits.RAW_OUTPUT
 
 
 def read_units(path: str | os.PathLike[str]) -> Iterator[ImportedUnit]:
-    """Stream a file's units. A bad one raises a `CqError` that names its place, so store them in one transaction."""
+    """Stream the units of a file, or with `-` of stdin.
+
+    A bad one raises a `CqError` that names its place, so store them in one transaction.
+    """
     path = os.fspath(path)
     try:
-        with open(path, "rb") as file:
-            if file.peek().startswith(_SQLITE_HEADER):
+        with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
+            if path != "-" and file.peek().startswith(_SQLITE_HEADER):
                 yield from _read_database(path)
             else:
                 yield from _read_lines(io.TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape"))
