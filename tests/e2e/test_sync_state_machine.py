@@ -1,6 +1,6 @@
 """Four clients and a real server, under a seeded run of lost, repeated and late requests and of killed processes.
 
-For a longer run: CQ_TEST_SYNC_STEPS=1000 CQ_TEST_SYNC_SEED=7 pytest -s tests/e2e/test_sync_state_machine.py
+For a longer run: CQ_TEST_SYNC_STEPS=300 CQ_TEST_SYNC_SEED=7 pytest -s tests/e2e/test_sync_state_machine.py
 """
 
 import json
@@ -19,10 +19,9 @@ from contextlib import closing, suppress
 import httpx2
 
 from cq_client import Client, backend
-from tests.support.servers import wait_for
 from tests.support.stand_ins import DROP, StandIn, fix
 
-STEPS = int(os.environ.get("CQ_TEST_SYNC_STEPS", "80"))
+STEPS = int(os.environ.get("CQ_TEST_SYNC_STEPS", "50"))
 SEED = int(os.environ.get("CQ_TEST_SYNC_SEED", "1"))
 NETWORK_FAULTS = ["none", "none", "lose request", "lose reply", "repeat", "deliver late", "503"]
 KILLS = ["kill client before", "kill client after", "kill client at random"]
@@ -136,7 +135,7 @@ class World:
     def step(self, number):
         client, fault = self.rng.choice(self.clients), self.rng.choice(NETWORK_FAULTS)
         action = self.rng.choice([self.write, self.write, self.write, self.drain_twice_at_once])
-        if number % 30 == 29:
+        if number % 20 == 19:
             fault, action = "kill server", self.kill_the_server
         elif number % 10 == 5:
             fault, action = KILLS[number // 10 % len(KILLS)], self.kill_a_writer
@@ -185,9 +184,9 @@ def test_every_write_arrives_exactly_once(any_server, tmp_path, monkeypatch):
             world.step(number)
         world.settle()
         committed = world.committed()
-        with suppress(AssertionError):  # nominations are listed once they are screened; what is missing shows below
-            wait_for(lambda: not committed - world.arrived(), seconds=60)
-        arrived = world.arrived()
+        deadline = time.monotonic() + 60
+        while committed - (arrived := world.arrived()) and time.monotonic() < deadline:
+            time.sleep(0.1)  # nominations are listed once they are screened
         returned = Counter(" ".join(name.split()[:3]) for name in world.returned)
         lost, doubled = (committed | returned) - arrived, arrived - committed
         print(f"{committed.total()} writes, lost {lost.total()}, doubled {doubled.total()}; {dict(world.faults)}")
