@@ -117,6 +117,8 @@ def test_credentials_never_reach_the_disk(local, home_folder):
         ({"detail": "\ud83d"}, "detail"),
         ({"error": "captured:0123456789"}, "error"),
         ({"repository": "."}, "repository"),
+        ({"repository": "next.js"}, "repository"),
+        ({"repository": "acme/app"}, "repository"),
     ],
 )
 def test_bad_input_names_its_field_and_stores_nothing(local, change, field):
@@ -186,6 +188,11 @@ def test_a_unit_limited_to_a_repository_shows_only_there(local, tmp_path):
     elsewhere = Client(folder=repository(tmp_path / "c", "https://example.com/acme/other"))
     unit = here.propose(**fix("bootstrap"), repository=".")
     assert [ids(client.query(["build"])) for client in (here, clone, elsewhere, local)] == [[unit.id]] * 2 + [[]] * 2
+
+
+@pytest.mark.parametrize("remote", ["git@example.com:acme/app.git", "example.com/app", "work:acme/app", "/srv/app.git"])
+def test_any_form_of_remote_may_limit_a_unit(local, remote):
+    assert local.propose(**fix("x"), repository=remote).repository.endswith("/app")
 
 
 def test_a_worktree_belongs_to_its_repository(tmp_path):

@@ -1,6 +1,7 @@
 """From a tool call to a backend, and from its answer to the agent's reply."""
 
 import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -13,6 +14,7 @@ from cq_client.core.tools.schemas import EXAMPLES
 from cq_client.core.types import Unit
 
 _STATUS_DOMAINS = 20
+_HOST_OR_PATH = r"[./\\]|[^\s/]*:|[^\s/]*\.[^\s/]*/"
 
 
 class Answer(NamedTuple):
@@ -70,8 +72,11 @@ def call(backend: Backend, name: str, arguments: Mapping[str, Any] | None, *, re
 
 
 def resolve_repository(named: str, current: str) -> str:
-    """`.` stands for the repository that the caller is in."""
-    if named.strip() != ".":
+    """`.` stands for the repository that the caller is in. A bare name would hide the unit everywhere."""
+    named = named.strip()
+    if named and named != current and not re.match(_HOST_OR_PATH, named):
+        raise InvalidInputError("repository", "must be a git remote, such as git@example.com:acme/app.git")
+    if named != ".":
         return named
     if not current:
         raise InvalidInputError("repository", "no git remote is known for this folder; give the remote itself")
