@@ -41,7 +41,8 @@ class _Handler(BaseHTTPRequestHandler):
         stand_in, url = self.server.stand_in, urlsplit(self.path)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         request = SimpleNamespace(method=self.command, target=self.path, path=url.path, headers=self.headers, body=body)
-        request.query, request.json = parse_qs(url.query), json.loads(body or "null")
+        is_form = self.headers.get_content_subtype() == "x-www-form-urlencoded"
+        request.query, request.json = parse_qs(url.query), None if is_form else json.loads(body or "null")
         stand_in.requests.append(request)
         answer = stand_in.answer(request)
         if answer == HANG:

@@ -73,8 +73,12 @@ def save_server(url: str, key: str = "", *, team: bool, home: str | None = None)
     return server
 
 
+def saved_servers() -> list[Server]:
+    return [Server(url, key) for url, key in _read(home_folder())["servers"].items()]
+
+
 def saved_key(url: str) -> str:
-    return str(_read(home_folder())["servers"].get(url, ""))
+    return dict(saved_servers()).get(url, "")
 
 
 def forget_server(url: str, home: str | None = None) -> bool:

@@ -6,6 +6,8 @@ import pytest
 
 from cq_client import cli, settings
 from cq_client.core.errors import CqError
+from cq_client.identity import tokens
+from cq_client.sync.transport import Response
 from tests.support.stand_ins import closed_port, fix, served_unit
 
 UPSTREAM_DB = Path(__file__).parents[2] / "data" / "upstream" / "upstream-local.db"
@@ -95,6 +97,17 @@ def test_follow_saves_a_key_privately_and_unfollow_forgets_all(command, feed, ho
     command("unfollow", feed.url)
     assert unit_id not in command("query", "--domain", "build").out
     assert "secret" not in (home_folder / "settings.json").read_text()
+
+
+@pytest.mark.parametrize("line", [["logout"], ["unfollow"], ["follow", "--team", "--api-key=key"]], ids=max)
+def test_a_login_that_is_dropped_or_replaced_is_revoked(command, feed, home_folder, line):
+    granted = Response(200, {}, b'{"access_token": "a", "refresh_token": "r", "expires_in": 3600}')
+    settings.save_server(*tokens.save_login(str(home_folder), feed.url, granted), team=True)
+    answer = feed.answer
+    feed.answer = lambda request: (200, {}) if request.path == "/oauth/revoke" else answer(request)
+    command(*line, feed.url)
+    assert [request.body for request in feed.requests if request.path == "/oauth/revoke"] == [b"token=r"]
+    assert list(home_folder.glob("login-*.json")) == []
 
 
 def test_nominate_shows_all_that_would_become_public(command, local, feed):

@@ -1,9 +1,9 @@
 from argparse import ArgumentParser, Namespace
 
 from cq_client import settings
-from cq_client.api import Client
 from cq_client.cli import common
 from cq_client.cli.commands.sync import sync_and_report
+from cq_client.cli.connections import connect
 from cq_client.core.errors import InvalidInputError
 
 
@@ -18,8 +18,7 @@ def run(args: Namespace) -> None:
     if not (url := settings.normalise_url(args.url)):
         raise InvalidInputError("url", "must not be empty")
     key = common.text_or_stdin(args.api_key, "api_key") or settings.saved_key(url)
-    server = settings.save_server(url, key, team=args.team)
-    if args.format == "text":
-        common.say(f"Following {server.url}. To undo: cq unfollow {server.url}")
-    with Client(url if args.team else None, api_key=key if args.team else None, timeout=args.timeout) as client:
+    with connect(args, settings.Server(url, key), team=args.team) as client:
+        if args.format == "text":
+            common.say(f"Following {url}. To undo: cq unfollow {url}")
         sync_and_report(args, client)

@@ -2,12 +2,12 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from cq_client import settings
-from cq_client.api import Client
 from cq_client.cli import common
 from cq_client.cli.commands.sync import sync_and_report
-from cq_client.core.errors import CqError, InvalidInputError
+from cq_client.cli.connections import connect
+from cq_client.core.errors import InvalidInputError
 from cq_client.home import home_folder
-from cq_client.identity import device, remote, tokens
+from cq_client.identity import device, remote
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,26 +30,8 @@ def run(args: Namespace) -> None:
         remote.ask(home, server, "/api/v1/knowledge/stats", total_count=int)
     else:
         server = device.log_in(home, url, open_browser=not args.no_browser)
-    earlier = {address: settings.saved_key(address) for address in (url, team.url if team else url)}
-    settings.save_server(url, server.key, team=not args.follow)
-    for address, old_key in earlier.items():
-        if settings.saved_key(address) != old_key:
-            end_if_login(home, settings.Server(address, old_key))
-    common.say(f"Connected to {url}.")
-    if configured not in ("", url) and not args.follow:
-        common.warn([f"CQ_ADDR is set to {configured}, and outranks this login wherever it is set"])
-    with Client(
-        None if args.follow else url, api_key=None if args.follow else server.key, timeout=args.timeout
-    ) as client:
+    with connect(args, server, team=not args.follow) as client:
+        common.say(f"Connected to {url}.")
+        if configured not in ("", url) and not args.follow:
+            common.warn([f"CQ_ADDR is set to {configured}, and outranks this login wherever it is set"])
         sync_and_report(args, client)
-
-
-def end_if_login(home: str, server: settings.Server) -> bool:
-    """False if the server could not be told."""
-    try:
-        if tokens.is_login(server):
-            tokens.end_login(home, server)
-    except CqError as error:
-        common.warn([f"{error}; revoke this machine's login at {server.url}/keys/"])
-        return False
-    return True

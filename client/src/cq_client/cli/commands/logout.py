@@ -3,8 +3,8 @@ from argparse import ArgumentParser, Namespace
 
 from cq_client import settings
 from cq_client.cli import common
-from cq_client.cli.commands.login import end_if_login
-from cq_client.identity import signing, tokens
+from cq_client.cli.connections import disconnect
+from cq_client.identity import tokens
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -13,15 +13,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with common.open_client(args, offer_import=False) as client:
-        home, team = client.settings.home, client.settings.team
+        team = client.settings.team
         url = settings.normalise_url(args.url or (team.url if team else ""))
         saved = settings.Server(url, settings.saved_key(url))
-        revoked = end_if_login(home, saved)
-        signing.switch_off(home, url)
-        was_known = bool(url) and client.forget(url)
+        was_known, is_revoked = disconnect(client, url)
     common.say(f"Logged out of {url}, and dropped its cache. Your own units stay." if was_known else "Not logged in.")
     if saved.key and not tokens.is_login(saved):
         common.say(f"Its API key may be in use elsewhere, so it stays valid. Revoke it at {url}/keys/")
     if os.environ.get("CQ_API_KEY"):
         common.warn(["CQ_API_KEY is still set"])
-    return 0 if revoked else 1
+    return 0 if is_revoked else 1
