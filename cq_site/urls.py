@@ -12,3 +12,4 @@ urlpatterns = [
 ]
 handler400 = "cq_site.error_pages.bad_request"
 handler404 = "cq_site.error_pages.not_found"
+handler500 = "cq_site.error_pages.server_error"

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import anyio.to_thread
-from django.db import DatabaseError, InterfaceError, close_old_connections
+from django.db import Error, close_old_connections
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import Request
 from starlette.responses import JSONResponse
@@ -14,6 +14,7 @@ from starlette.types import Receive, Scope, Send
 
 from accounts.keys import InvalidKeyError, bearer_caller
 from accounts.rates import network_of
+from accounts.refusals import UNAVAILABLE, refusal_of
 from cq_client.core.protocol import MAX_REQUEST_BYTES
 from cq_client.core.tools import Reply, call
 from cq_client.core.tools.server import build_server
@@ -22,7 +23,6 @@ from mcp_bridge.backend import ServerBackend
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
-_UNAVAILABLE = "The database is unavailable. Try again."
 _backend = ContextVar[ServerBackend]("backend")
 
 
@@ -47,21 +47,21 @@ class RemoteTools:
         try:
             caller = await anyio.to_thread.run_sync(_on_database, lambda: bearer_caller(authorization))
         except InvalidKeyError as error:
-            refusal = JSONResponse({"detail": str(error), "code": error.code}, 401, {"WWW-Authenticate": "Bearer"})
-        except (DatabaseError, InterfaceError):
-            refusal = JSONResponse({"detail": _UNAVAILABLE}, 503, {"Retry-After": "5"})
+            refusal = refusal_of(error)
+        except Error:
+            refusal = UNAVAILABLE
         else:
             _backend.set(ServerBackend(caller, network_of(request.client.host if request.client else "")))
             return await self._transport.handle_request(scope, receive, send)
-        return await refusal(scope, receive, send)
+        return await JSONResponse(*refusal)(scope, receive, send)
 
 
 def _answer(tool: str, arguments: Mapping[str, Any]) -> Reply:
     try:
         return _on_database(lambda: call(_backend.get(), tool, arguments, remote=True))
-    except (DatabaseError, InterfaceError) as error:
-        logger.error("The database failed: %s", type(error).__name__)  # its message can quote a unit
-        return Reply(_UNAVAILABLE, is_error=True)
+    except Error as error:
+        logger.error("The database failed: %s", error)
+        return Reply(UNAVAILABLE.body["detail"], is_error=True)
 
 
 def _on_database(work: Callable[[], T]) -> T:

@@ -12,6 +12,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.datastructures import Headers
 from starlette.responses import JSONResponse, Response
 
+from accounts.refusals import UNAVAILABLE
 from cq_site.monitoring import health, metrics
 
 PATHS = ("/healthz", "/readyz", "/metrics")
@@ -48,7 +49,7 @@ class Probes:
         try:
             return Response(await self._with_database(metrics.exposition), media_type=CONTENT_TYPE_LATEST)
         except Error:
-            return JSONResponse({"detail": "The database is unavailable."}, 503)
+            return JSONResponse(*UNAVAILABLE)
 
     def _with_database(self, job: Callable[[], Result]) -> asyncio.Future[Result]:
         def run() -> Result:

@@ -6,7 +6,6 @@ import pytest
 from rest_framework.test import APIClient
 
 from accounts import rates
-from cq_client.core.protocol import MAX_REQUEST_BYTES
 from knowledge.models import Revision, Unit
 from knowledge.spaces import personal_space
 from tests.support.cast import api_for, approve, fields, live_unit
@@ -123,8 +122,9 @@ def test_a_body_that_is_no_json_object_is_refused(author, raw):
     assert (reply.status_code, reply.json()["detail"][:5]) == (422, "body:")
 
 
-def test_an_oversized_body_is_refused(author):
-    assert api_for(author).post(f"{URL}/search", {"text": "x" * MAX_REQUEST_BYTES}).status_code == 413
+def test_too_many_parameters_are_named_as_the_cause(author):
+    reply = api_for(author).get(URL, {"domains": ["a"] * 1001})
+    assert (reply.status_code, reply.json()["detail"]) == (422, "query: has over 1000 parameters")
 
 
 @pytest.mark.parametrize("unit_id", [UNKNOWN, "nonsense", "%00"])
