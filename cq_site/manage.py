@@ -55,8 +55,12 @@ def _run(command: str) -> None:
             runner.run_from_argv(["cq-server", *sys.argv[1:]])
         else:
             execute_from_command_line(["cq-server", *sys.argv[1:]])
-    except CqError as error:
+        sys.stdout.flush()
+    except (CqError, UnicodeError) as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit would try to write the rest
+        sys.exit(0 if isinstance(error, BrokenPipeError) else f"Error: {error}")  # `head` has had enough
     except OperationalError as error:
         sys.exit(f"Error: the database (DATABASE_URL, or the file in CQ_DATA_DIR) failed: {error}")
     except KeyboardInterrupt:

@@ -99,5 +99,4 @@ def _adopt_address(listener: socket.socket) -> None:
     host = "localhost" if address.is_unspecified else f"[{address}]" if address.version == 6 else str(address)
     settings.BASE_URL = f"http://{host}:{port}"
     settings.ALLOWED_HOSTS.append(host)
-    if datafolder.last_address(settings.DATA_DIR) != settings.BASE_URL:  # a restart needs no room on the disk
-        (settings.DATA_DIR / datafolder.ADDRESS_FILE).write_text(settings.BASE_URL)
+    datafolder.remember_address(settings.DATA_DIR, settings.BASE_URL)

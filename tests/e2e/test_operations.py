@@ -134,6 +134,18 @@ def test_a_bad_setting_stops_the_start_by_name(tmp_path, name, setting):
     assert "hunter2" not in done.stderr
 
 
+@pytest.mark.parametrize("name", ["secret-key", "address"])
+def test_a_data_folder_that_cannot_be_used_stops_the_start(tmp_path, name):
+    (tmp_path / name).mkdir()  # unlike a missing permission, this also stops root
+    done = run("cq-server", "serve", "--port", 0, env=Server(tmp_path).env, check=False)
+    assert re.fullmatch(f"Error: CQ_DATA_DIR: .*{name}'\n", done.stderr)
+
+
+def test_an_argument_that_is_not_text_is_refused_in_one_line(server):
+    done = run("cq-server", "adduser", "zo\udce9", env=server.env, check=False)
+    assert re.fullmatch("Error: 'utf-8' codec .*\n", done.stderr)
+
+
 def test_a_damaged_database_stops_the_start(tmp_path):
     (tmp_path / "cq.sqlite3").write_text("not a database" * 100)
     done = run("cq-server", "serve", "--port", 0, env=Server(tmp_path).env, check=False)

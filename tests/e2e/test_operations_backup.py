@@ -121,6 +121,13 @@ def test_a_backup_under_writes_is_one_moment(any_server, tmp_path):
     assert 0 < units <= len(written)
 
 
+def test_an_export_ends_quietly_when_its_reader_leaves(source):
+    line = [SCRIPTS / "cq-server", "export", "--org", "acme"]
+    with subprocess.Popen(line, env=source.env, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as export:
+        export.stdout.close()
+        assert (export.stderr.read(), export.wait()) == (b"", 0)
+
+
 def test_an_export_imports_as_equal_content(source, tmp_path):
     exported = source.command("export", "--org", "acme")
     (tmp_path / "units.jsonl").write_text(exported)
