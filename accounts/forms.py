@@ -25,6 +25,7 @@ class Form(forms.Form):
             field = error.field.partition(".")[0] if isinstance(error, InvalidInputError) else ""
             if field in self.fields:
                 self.add_error(field, str(error).partition(": ")[2])
+                self.fields[field].widget.attrs["autofocus"] = True  # it may be below the first screen
             else:
                 self.add_error(None, str(error))
 

@@ -96,6 +96,7 @@ def test_writing_finding_voting_editing_and_nominating(visit, page, acme, author
     page.get_by_label("Domains").fill("Python, datetime")
     page.get_by_role("button", name="Propose").click()
     expect(page.locator(".errorlist")).to_contain_text("at most 500 characters")
+    expect(page.get_by_label("Summary")).to_be_focused()
     page.get_by_label("Summary").fill("Naive and aware datetimes do not compare")
     page.keyboard.press("Enter")
     expect(page.get_by_role("status")).to_have_text("Sent to acme for review.")
