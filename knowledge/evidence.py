@@ -1,8 +1,8 @@
 """A unit's confidence, confirmations and flags, derived from its baseline and its votes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple, TypedDict
+from typing import TypedDict
 
 from django.db.models import QuerySet
 
@@ -24,24 +24,13 @@ class Baseline(TypedDict):
     flags: list[Flag]
 
 
-class Ballot(NamedTuple):
-    """A counted vote. Each new vote reads all of a unit's, which as models would cost several times as much."""
-
-    voter_id: int | None
-    has_standing: bool
-    reason: str
-    cast_at: datetime
-    detail: str
-    duplicate_of: str
-
-
 def counted_votes(unit: Unit) -> QuerySet[Vote]:
     """The votes on the unit's present action, in order of arrival."""
-    return _counted(unit, unit.revision.action_hash, _interested_party(unit))
+    return _counted(*_scope(unit))
 
 
-def ballots(unit: Unit) -> list[Ballot]:
-    return list(map(Ballot._make, _ballots(unit, unit.revision.action_hash, _interested_party(unit))))
+def counted_flags(unit: Unit) -> list[Vote]:
+    return _flags(*_scope(unit))
 
 
 def baseline_of(unit: Unit) -> Baseline:
@@ -59,19 +48,31 @@ def baseline_of(unit: Unit) -> Baseline:
     }
 
 
-def replayed(baseline: float, votes: Sequence[Ballot | Vote]) -> float:
-    steps = [(confidence.FLAG if vote.reason else confidence.CONFIRMATION, vote.has_standing) for vote in votes]
-    return confidence.replay_by_standing(baseline, steps)
+def replayed(baseline: float, votes: Sequence[Vote]) -> float:
+    return confidence.replay_by_standing(baseline, _steps((vote.reason, vote.has_standing) for vote in votes))
+
+
+def history(unit: Unit, latest: int) -> list[tuple[int, datetime | None, float]]:
+    """`(votes so far, time of the last, confidence)` before the latest votes, and after each of them."""
+    baseline, steps = baseline_of(unit)["confidence"], _steps(_ballots(*_scope(unit)))
+    newest_first = list(counted_votes(unit).reverse().values_list("cast_at", flat=True)[: latest + 1])
+    counts = range(len(steps), max(0, len(steps) - latest) - 1, -1)
+    return [
+        (count, cast_at, confidence.replay_by_standing(baseline, steps[:count]))
+        for count, cast_at in zip(counts, [*newest_first, None], strict=False)
+    ][::-1]
 
 
 def recount(unit: Unit) -> list[str]:
     """Set the unit's derived fields, and name those that changed. Votes without standing reach only its confidence."""
-    baseline, votes = baseline_of(unit), ballots(unit)
-    confirmed_at = [vote.cast_at for vote in votes if vote.has_standing and not vote.reason]
-    flags = [vote for vote in votes if vote.has_standing and vote.reason]
+    baseline, scope = baseline_of(unit), _scope(unit)
+    steps = _steps(_ballots(*scope))
+    confirmations = steps.count((confidence.CONFIRMATION, True))
+    confirmed_at = _last_confirmed_at(*scope) if confirmations else []
+    flags = [vote for vote in _flags(*scope) if vote.has_standing] if (confidence.FLAG, True) in steps else []
     derived = {
-        "confidence": replayed(baseline["confidence"], votes),
-        "confirmations": baseline["confirmations"] + len(confirmed_at),
+        "confidence": confidence.replay_by_standing(baseline["confidence"], steps),
+        "confirmations": baseline["confirmations"] + confirmations,
         "last_confirmed": max([datetime.fromisoformat(baseline["last_confirmed"]), *confirmed_at]),
         "flags": baseline["flags"] + [_as_flag(vote) for vote in flags[-FLAGS_SHOWN:]],
         "flag_count": len(baseline["flags"]) + len(flags),
@@ -83,9 +84,13 @@ def recount(unit: Unit) -> list[str]:
     return changed
 
 
-def _interested_party(unit: Unit) -> int:
-    """Whose confirmation adds nothing."""
-    return _NOBODY if unit.space.is_personal else unit.author_id or _NOBODY
+def _steps(ballots: Iterable[tuple[str, bool]]) -> list[tuple[float, bool]]:
+    return [(confidence.FLAG if reason else confidence.CONFIRMATION, standing) for reason, standing in ballots]
+
+
+def _scope(unit: Unit) -> tuple[Unit, str, int]:
+    """The arguments of `_counted`: the unit, its present action, and whose confirmation adds nothing."""
+    return unit, unit.revision.action_hash, _NOBODY if unit.space.is_personal else unit.author_id or _NOBODY
 
 
 def _counted(unit: Unit, action_hash: str, author_id: int) -> QuerySet[Vote]:
@@ -94,8 +99,20 @@ def _counted(unit: Unit, action_hash: str, author_id: int) -> QuerySet[Vote]:
 
 
 @prepared
-def _ballots(unit: Unit, action_hash: str, author_id: int) -> QuerySet[Vote, Any]:
-    return _counted(unit, action_hash, author_id).values_list(*Ballot._fields)
+def _ballots(unit: Unit, action_hash: str, author_id: int) -> QuerySet[Vote, tuple[str, bool]]:
+    """Each new vote reads these of all the earlier ones, so they are no more than the replay needs."""
+    return _counted(unit, action_hash, author_id).values_list("reason", "has_standing")
+
+
+@prepared
+def _flags(unit: Unit, action_hash: str, author_id: int) -> QuerySet[Vote]:
+    return _counted(unit, action_hash, author_id).exclude(reason="")
+
+
+@prepared
+def _last_confirmed_at(unit: Unit, action_hash: str, author_id: int) -> QuerySet[Vote, datetime]:
+    confirmations = _counted(unit, action_hash, author_id).filter(reason="", has_standing=True)
+    return confirmations.order_by("-cast_at").values_list("cast_at", flat=True)[:1]
 
 
 @prepared
@@ -104,6 +121,6 @@ def _first_worded_at(unit: Unit, action_hash: str) -> QuerySet[Revision, datetim
     return wordings.order_by("number").values_list("created_at", flat=True)[:1]
 
 
-def _as_flag(vote: Ballot) -> dict[str, str]:
+def _as_flag(vote: Vote) -> dict[str, str]:
     optional = {"detail": vote.detail, "duplicate_of": vote.duplicate_of}
     return {"reason": vote.reason, "timestamp": timestamp(vote.cast_at)} | {k: v for k, v in optional.items() if v}

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from accounts.models import User
 from accounts.prepared import prepared
 from cq_client.core.confidence import HOOK_MINIMUM
-from knowledge.evidence import Ballot, ballots
+from knowledge.evidence import counted_flags
 from knowledge.models import Outcome, Unit, Vote
 from knowledge.units import save_unit, tell
 from review import audit
@@ -25,7 +25,7 @@ def weigh_flags(unit: Unit) -> None:
     """Open a case on a locked unit, suspend it or end its suspension, as its flags now stand."""
     if unit.space.is_personal or unit.state not in (Unit.State.LIVE, Unit.State.SUSPENDED):
         return
-    flags = [vote for vote in ballots(unit) if vote.reason]
+    flags = counted_flags(unit)
     if not flags and unit.state == Unit.State.LIVE:
         return
     overruled = {voter_id for voter_id, _ in _dismissals(unit, unit.revision.action_hash)}
@@ -50,7 +50,7 @@ def _dismissals(unit: Unit, action_hash: str) -> QuerySet[Dismissal, tuple[int, 
     return Dismissal.objects.filter(unit=unit.pk, action_hash=action_hash).values_list("voter", "reason")
 
 
-def _alarm(unit: Unit, flags: list[Ballot]) -> str:
+def _alarm(unit: Unit, flags: list[Vote]) -> str:
     """Whatever can keep a unit from hooks comes before a person."""
     if any(flag.reason == Vote.Reason.HARMFUL for flag in flags):
         return "flagged as harmful"

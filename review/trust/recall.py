@@ -20,7 +20,7 @@ from review.models import Case, Nomination, Recall
 from review.roles import require_admin
 from review.trust.cases import close_cases, open_case
 from review.trust.flags import weigh_flags
-from review.trust.reputation import recount, refresh_votes, require_authority
+from review.trust.reputation import recount, refresh_voter, require_authority
 from review.upkeep.editing import take_out
 
 
@@ -60,7 +60,7 @@ def ban(actor: User, space: Space, person: User) -> Recall:
     recall.votes = list(votes.values_list("pk", flat=True))
     recall.save()
     _rule_votes(recall, Vote.Ruling.DISMISSED)
-    refresh_votes(person, space)
+    refresh_voter(space, person)
     audit.record_in(space, "banned" if space.is_commons else "recalled", actor, person)
     return recall
 
@@ -100,7 +100,7 @@ def undo_recall(actor: User, space: Space, recall: Recall) -> None:
         if space.is_commons:
             User.objects.filter(pk=recall.contributor_id).update(banned_at=None)
         _rule_votes(recall, "")
-        refresh_votes(recall.contributor, space)
+        refresh_voter(space, recall.contributor)
         recall.delete()
     else:
         recall.units = [change for change in recall.units if change["unit"] not in here]

@@ -1,6 +1,9 @@
 """Granting and taking standing, and keeping votes in step with it."""
 
+from collections.abc import Iterator
+
 from django.db import transaction
+from django.db.models import QuerySet
 
 from accounts.models import User
 from cq_client.core.errors import NotAllowedError
@@ -36,19 +39,33 @@ def change_standing(actor: User, space: Space, person: User, standing: User.Stan
     else:
         space.revocations.filter(person=person).delete()
     audit.record_in(space, f"standing {standing.replace('_', ' ')}", actor, person)
-    refresh_votes(person, space)
+    refresh_voter(space, person)
 
 
 @transaction.atomic
-def refresh_votes(voter: User, space: Space) -> None:
-    """A vote records its voter's standing, so that counting needs no look at the voters."""
+def refresh_votes(space: Space, voters: QuerySet[User]) -> None:
+    """A vote records its voter's standing, so that counting needs no look at the voters. This brings it up to date."""
     lock_space(space.pk)
-    voter.refresh_from_db()
-    standing = has_standing(voter, space)
-    outdated = voter.votes.filter(unit__space=space).exclude(has_standing=standing)
-    units = list(Unit.objects.filter(pk__in=outdated.values("unit")))
-    outdated.update(has_standing=standing)
-    recount(units)
+    units: set[int] = set()
+    for voter, standing in list(_outdated(space, voters)):
+        votes = voter.votes.filter(unit__space=space).exclude(has_standing=standing)
+        units.update(votes.values_list("unit", flat=True))
+        votes.update(has_standing=standing)
+    recount([Unit(pk=pk, space=space) for pk in sorted(units)])
+
+
+def refresh_voter(space: Space, voter: User) -> None:
+    refresh_votes(space, User.objects.filter(pk=voter.pk))
+
+
+def _outdated(space: Space, voters: QuerySet[User]) -> Iterator[tuple[User, bool]]:
+    """Those of whom a vote records other than their present standing, with that standing."""
+    votes = Vote.objects.filter(voter__in=voters, unit__space=space)
+    recorded = set(votes.values_list("voter", "has_standing").distinct())
+    for voter in voters:
+        standing = has_standing(voter, space)
+        if (voter.pk, not standing) in recorded:
+            yield voter, standing
 
 
 def recount(units: list[Unit]) -> None:
@@ -59,8 +76,7 @@ def recount(units: list[Unit]) -> None:
 
 def refresh_all_votes() -> None:
     """Standing also comes with age and record, and goes with a role or a membership."""
-    shared = Vote.objects.filter(unit__space__owner=None).exclude(voter=None)
-    for voter_id, space_id, recorded in list(shared.values_list("voter", "unit__space", "has_standing").distinct()):
-        voter, space = User.objects.get(pk=voter_id), Space.objects.get(pk=space_id)
-        if has_standing(voter, space) != recorded:
-            refresh_votes(voter, space)
+    for space in Space.objects.filter(owner=None):
+        voters = User.objects.filter(pk__in=Vote.objects.filter(unit__space=space).values("voter"))
+        for voter, _ in _outdated(space, voters):  # found while no lock is held
+            refresh_voter(space, voter)

@@ -18,7 +18,7 @@ from review.roles import lock_to_review, require_impartial
 from review.trust.cases import close_cases, open_case
 from review.trust.flags import weigh_flags
 from review.trust.reputation import change_standing, refresh_votes
-from review.trust.standing import ACCOUNT_AGE, has_standing
+from review.trust.standing import has_standing
 from review.upkeep.editing import take_out
 
 _PUBLISHED = (Unit.State.LIVE, Unit.State.SUSPENDED, Unit.State.WITHDRAWN, Unit.State.SUPERSEDED)
@@ -125,9 +125,7 @@ def _dismiss_flags(reviewer: User, unit: Unit, action: str = "flags dismissed") 
 def _refresh_voters(unit: Unit) -> None:
     """A ruling changes their record, and so perhaps their standing in the commons."""
     if unit.space.is_commons:
-        old_enough = User.objects.filter(date_joined__lte=timezone.now() - ACCOUNT_AGE)  # for a record to count
-        for voter in old_enough.filter(pk__in=unit.votes.values("voter")):
-            refresh_votes(voter, unit.space)
+        refresh_votes(unit.space, User.objects.filter(pk__in=unit.votes.values("voter")))
 
 
 def _audit(reviewer: User, unit: Unit, nomination: Nomination, *, passed: bool, reason: str) -> None:

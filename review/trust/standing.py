@@ -37,11 +37,13 @@ def _has_good_record(user: User, commons: Space) -> bool:
     """Votes with standing hide and lift units until a person rules, so being wrong again and again has a price."""
     upheld_against = _authors_of_upheld_flags(user, commons)
     merits = len(_approved_units(user, commons)) + sum(author != user.pk for author in upheld_against)
+    if merits < MERITS:
+        return False
     false_alarms = len(_dismissed_flags(user, commons))
     cries_wolf = false_alarms >= MISTAKES and false_alarms > len(upheld_against)
     recent = timezone.now() - FORGIVEN_AFTER
     vouches_for_harm = sum(moment > recent for moment in _refuted_confirmations(user, commons)) >= MISTAKES
-    return merits >= MERITS and not cries_wolf and not vouches_for_harm
+    return not cries_wolf and not vouches_for_harm
 
 
 @prepared

@@ -65,10 +65,10 @@ def _lock_to_vote(user: User, unit_id: str) -> Unit:
 
 
 def _original(user: User, unit: Unit, unit_id: str) -> str:
-    """The id, if all who see the flag may see that unit too. The flag counts either way."""
+    """The id, if it is another unit that all who see the flag may see too. The flag counts either way."""
     try:
         original = find_unit(user, unit_id)
     except UnknownUnitError:
         return ""
     is_shared = original.space_id == unit.space_id or original.space.is_commons
-    return original.uid if is_shared and original.state == Unit.State.LIVE else ""
+    return original.uid if is_shared and original != unit and original.state == Unit.State.LIVE else ""

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from accounts.models import User
 from accounts.rates import spend
-from cq_client.core.errors import ConflictError, InvalidInputError, NotAllowedError
+from cq_client.core.errors import ConflictError, InvalidInputError, NotAllowedError, UnknownUnitError
 from cq_client.core.units import content_hash
 from knowledge.models import Outcome, Unit
 from knowledge.search import find_unit
@@ -68,8 +68,16 @@ def withdraw(user: User, unit_id: str) -> Unit:
 def supersede(user: User, unit_id: str, successor_id: str) -> Unit:
     """Stop serving the unit, and point its readers to a live one of the same space."""
     unit = _lock_to_change(user, unit_id)
-    successor = find_unit(user, successor_id)
-    if successor.pk == unit.pk or successor.space_id != unit.space_id or successor.state != Unit.State.LIVE:
+    try:
+        successor = find_unit(user, successor_id)
+    except UnknownUnitError:
+        successor = None
+    if (
+        successor is None
+        or successor == unit
+        or successor.space_id != unit.space_id
+        or successor.state != Unit.State.LIVE
+    ):
         raise InvalidInputError("successor_id", "must be another unit of the same space that is already live")
     if unit.state != Unit.State.LIVE:
         raise ConflictError(f"Only a live unit can be superseded, and {unit} is {unit.state}.")

@@ -3,17 +3,21 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from accounts.models import User
 from accounts.people import add_user
-from cq_client.core.errors import ConflictError, NotAllowedError
+from cq_client.core.errors import ConflictError, InvalidInputError, NotAllowedError
+from knowledge import evidence
 from knowledge.models import Unit
 from review.tasks import tidy
 from review.trust.reputation import set_standing
 from review.trust.rulings import reinstate_flags, remove, restore, rule
 from review.trust.standing import has_standing
 from review.trust.voting import confirm, flag
+from review.upkeep.editing import supersede
 from tests.support.cast import live_unit
 
 
@@ -145,3 +149,37 @@ def test_a_vote_that_changes_nothing_is_not_sent_to_followers(public_unit, estab
     assert (now(public_unit).sequence, now(public_unit).confidence) == (sent.sequence, 0.6)
     assert now(public_unit).space.counter == sent.sequence + 3
     assert confirm(established[0], public_unit.uid).sequence > sent.sequence
+
+
+def test_a_unit_is_not_its_own_original(unit, teammate):
+    flag(teammate, unit.uid, {"reason": "duplicate", "duplicate_of": unit.uid})
+    assert "duplicate_of" not in now(unit).flags[0]
+
+
+def test_the_history_is_the_confidence_after_each_vote(public_unit, established):
+    assert evidence.history(public_unit, 2) == [(0, None, 0.5)]
+    confirm(established[0], public_unit.uid)
+    confirm(established[1], public_unit.uid)
+    flag_by(established[2:], public_unit)
+    first, second, third = public_unit.votes.order_by("pk").values_list("cast_at", flat=True)
+    assert evidence.history(public_unit, 2) == [(1, first, 0.6), (2, second, 0.7), (3, third, 0.55)]
+    assert evidence.history(public_unit, 3)[0] == (0, None, 0.5)
+
+
+def test_a_ruling_costs_no_query_for_a_voter_whose_standing_is_granted(
+    commons, author, commons_reviewer, django_assert_num_queries
+):
+    units = [live_unit(author, commons, commons_reviewer, summary=f"Enum problem {number}") for number in range(2)]
+    long_ago = timezone.now() - timedelta(days=200)
+    for number in range(5):
+        voter = User.objects.create(username=f"v{number}", commons_standing="granted", date_joined=long_ago)
+        confirm(voter, units[min(number, 1)].uid)
+    with CaptureQueriesContext(connection) as one_voter:
+        remove(commons_reviewer, units[0])
+    with django_assert_num_queries(len(one_voter)):
+        remove(commons_reviewer, units[1])
+
+
+def test_an_unknown_successor_is_the_successors_fault(unit, author):
+    with pytest.raises(InvalidInputError, match="successor_id"):
+        supersede(author, unit.uid, "ku_mistyped")
