@@ -69,7 +69,9 @@ def trail(visit: Visit) -> HttpResponse:
 
 
 def _chosen(visit: Visit) -> list[int]:
-    return numbers(visit.request.POST.getlist("chosen"))[:PAGE_SIZE]
+    if not (chosen := numbers(visit.request.POST.getlist("chosen"))):
+        raise InvalidInputError("chosen", "tick at least one unit")
+    return chosen[:PAGE_SIZE]
 
 
 def _each(visit: Visit, rows: Iterable[Any], act: Callable[[Any], object]) -> None:

@@ -48,13 +48,16 @@ def person(visit: Visit, pk: int) -> HttpResponse:
         )
     if (standing := visit.given("standing")) in User.Standing.values:
         set_standing(visit.user, space, who, User.Standing(standing))
+        news = f"{who} has {'' if has_standing(who, space) else 'no '}standing in {space}."
     elif visit.given("action") == "ban":
         recall.ban(visit.user, space, who)
+        news = f"All that {who} brought into {space} is recalled."
     elif undone := numbers([visit.given("undo")]):
         recall.undo_recall(visit.user, space, get_object_or_404(who.recalls, pk=undone[0]))
+        news = "The recall is undone."
     else:
         raise InvalidInputError("action", "choose one")
-    return visit.done("Done.", "person", who.pk)
+    return visit.done(news, "person", who.pk)
 
 
 def _known(space: Space) -> QuerySet[User]:

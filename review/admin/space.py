@@ -5,6 +5,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Count
 from django.http import HttpResponse
+from django.template.defaultfilters import pluralize
 
 from accounts.models import User
 from cq_client.core.errors import InvalidInputError
@@ -73,4 +74,4 @@ def _attach(visit: Visit) -> HttpResponse:
     if member is None:
         raise InvalidInputError("member", f"{space} has none named {name!r}")
     count = attach_author(space, visit.request.POST["imported_name"].replace("\0", ""), member, visit.user)
-    return visit.done(f"{member} is now the author of {count} units.", "settings")
+    return visit.done(f"{member} is now the author of {count} unit{pluralize(count)}.", "settings")

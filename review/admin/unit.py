@@ -15,9 +15,10 @@ from review.admin.scope import PAGE_SIZE, Visit, numbers, scoped
 from review.models import AuditEntry
 from review.trust import rulings
 from review.upkeep.merging import merge, unmerge
-from review.upkeep.purging import purge
+from review.upkeep.purging import may_purge, purge
 
 _REVERSALS = {"restore": rulings.restore, "unmerge": unmerge, "reinstate": rulings.reinstate_flags}
+_WITH_UPKEEP = (Unit.State.LIVE, Unit.State.MERGED, Unit.State.REMOVED, Unit.State.SUPERSEDED)
 
 
 @scoped
@@ -38,6 +39,7 @@ def manage(visit: Visit, uid: str) -> HttpResponse:
             for case in cases
         ],
         flags=unit.votes.exclude(reason="").select_related("voter").order_by("-has_standing", "-pk")[:PAGE_SIZE],
+        has_upkeep=unit.state in _WITH_UPKEEP or (unit.state != Unit.State.PURGED and may_purge(visit.user, unit)),
         has_dismissals=unit.dismissals.exists(),
         nominations=unit.nominations.select_related("revision").order_by("-pk")[:PAGE_SIZE],
         twins=find_similar(index, document(unit), TWINS) if unit.state == Unit.State.LIVE else [],
@@ -65,4 +67,4 @@ def _act(visit: Visit, unit: Unit) -> HttpResponse:
     else:
         raise InvalidInputError("action", "choose one")
     unit.refresh_from_db()
-    return visit.done(f"Done. {unit} is {unit.state}.", "unit", unit.uid)
+    return visit.done(f"Done. {unit} is {unit.get_state_display().lower()}.", "unit", unit.uid)

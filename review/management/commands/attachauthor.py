@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
+from django.template.defaultfilters import pluralize
 
 from accounts.people import find_organization, find_user
 from knowledge.spaces import commons, organization_space
@@ -19,4 +20,5 @@ class Command(BaseCommand):
 
     def handle(self, *, imported_name: str, name: str, org: str | None, **options: Any) -> None:
         space = commons() if org is None else organization_space(find_organization(org))
-        self.stdout.write(f"{name} is now the author of {attach_author(space, imported_name, find_user(name))} units.")
+        count = attach_author(space, imported_name, find_user(name))
+        self.stdout.write(f"{name} is now the author of {count} unit{pluralize(count)}.")

@@ -12,7 +12,6 @@ from review.guardrails.lines import screen_line
 
 class Command(BaseCommand):
     help = "Run the commons' guardrails on JSON Lines units, and print a verdict and findings for each."
-    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", help="one unit a line, flat or in upstream's shape")
