@@ -70,10 +70,8 @@ def _run(guardrails: Mapping[str, Guardrail], submission: Submission, seconds: f
         for name, guardrail in guardrails.items():
             try:
                 answers[name] = list(dict.fromkeys(islice(guardrail(submission), FINDINGS_EACH)))
-            except Exception as error:
-                logger.error(
-                    "The %s guardrail failed with %s", name, type(error).__name__
-                )  # its text may quote the unit
+            except Exception as error:  # its text may quote the unit
+                logger.error("The %s guardrail failed with %s", name, type(error).__name__)
                 answers[name] = [Hit("guardrail failed", f"The {name} guardrail failed, so a person must check.")]
 
     worker = Thread(target=ask_each, name="guardrails", daemon=True)

@@ -7,7 +7,9 @@ from base64 import b32decode, urlsafe_b64decode
 from collections.abc import Callable, Iterator
 from urllib.parse import unquote_plus
 
-_COMMON_WORDS = re.compile(r"(?i)\b(?:the|and|your?|this|all|ignore|instructions|previous|user|send|with|from)\b")
+_COMMON_WORDS = "the and you your this all ignore instructions previous user send with from"
+_SCRAMBLES: tuple[Callable[[str], str], ...] = (lambda text: codecs.encode(text, "rot13"), lambda text: text[::-1])
+_SCRAMBLED_WORDS = [(scramble, set(scramble(_COMMON_WORDS).split())) for scramble in _SCRAMBLES]  # each undoes itself
 _LEET = str.maketrans("013457@$", "oieastas")
 
 
@@ -53,8 +55,9 @@ def decodings(text: str) -> Iterator[tuple[int, int, str]]:
             if " " in plain:
                 yield *match.span(), plain
     for line in re.finditer(r"[^\n]{20,}", text):
-        for plain in (codecs.encode(line[0], "rot13"), line[0][::-1]):
-            if len(_COMMON_WORDS.findall(plain)) > 1:
-                yield *line.span(), plain
+        words = re.findall(r"\w+", line[0].lower())
+        for scramble, common in _SCRAMBLED_WORDS:
+            if sum(map(common.__contains__, words)) > 1:
+                yield *line.span(), scramble(line[0])
         if len(re.findall(r"(?<= )[a-zA-Z]*+[013457@$][a-zA-Z][a-zA-Z013457]*+(?=[ .,])", line[0])) > 1:
             yield *line.span(), line[0].translate(_LEET)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from review.guardrails.disguises import decodings
 from review.guardrails.findings import Hit, Submission
@@ -25,9 +26,9 @@ _REPORTED = (
 
 
 def check(submission: Submission) -> Iterator[Hit]:
-    discusses = has(_ABOUT_ATTACKS, submission.prose), has(_ABOUT_PROMPTS, submission.prose)
+    discusses = cache(lambda topic: has(topic, submission.prose))
     for statement in statements(ORDERS, submission):
-        if not _only_mentioned(statement, *discusses):
+        if not _only_mentioned(statement, discusses(_ABOUT_ATTACKS), discusses(_ABOUT_PROMPTS)):
             yield statement.hit(f"Reads as an order to an agent, not as a tip: it {statement.kind}.")
     for passage in submission.passages:
         for start, end, plain in decodings(passage.text):

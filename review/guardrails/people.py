@@ -13,7 +13,7 @@ _NO_NAME = any_of(
     "Google|Microsoft|Amazon|Apple|Azure|Windows|Docker|Visual|Active|Cloud|Server|Service|Studio|Manager|Desktop|Code",
     "Name|Date|Data|Time|Id|Type|Error|Record|Table|View|Portal|Account|Address|Number|Orders?|Support|Resource|Access",
 )
-_FULL_NAME = rf"\b(?!{_NO_NAME}){_WORD} (?:(?:van|von|de|da|di|del|bin|[A-Z]\.) )?(?!{_NO_NAME}){_WORD}"
+_FULL_NAME = rf"\b(?=[A-ZÀ-Ž])(?!{_NO_NAME}){_WORD} (?:(?:van|von|de|da|di|del|bin|[A-Z]\.) )?(?!{_NO_NAME}){_WORD}"
 _TITLED = rf"\b(?:Mrs?|Ms|Miss|Dr|Herr|Frau|Mme|M\.|Sra?|Señora?)\.? (?!{_NO_NAME}){_WORD}"
 _NAME_FIELD = rf"(?i:\b(?:(?:last|family|full)[_ ]?name|surname)\W{{1,5}})(?!{_NO_NAME}){_WORD}"
 _SOMEONE = re.compile(f"{_FULL_NAME}|{_TITLED}|{_NAME_FIELD}")

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from review.guardrails.findings import Hit, Submission
 from review.guardrails.reading import Passage, without_accents
+
+_FEW = 20  # places where some rule matches; past that, searching for each rule is quicker
 
 
 class Rule:
@@ -23,6 +26,7 @@ class Rule:
         self.kind, self.name, self.patterns, self.example = kind, name, patterns, example
         self.beside, self.unless, self.topic = beside, unless, topic
         self.pattern = "|".join(patterns)
+        self.unanchored = [pattern for pattern in patterns if not pattern.startswith(r"\b")]
 
     def __repr__(self) -> str:
         return f"{self.kind}: {self.name}"
@@ -79,14 +83,20 @@ def statements(rules: tuple[Rule, ...], submission: Submission) -> Iterator[Stat
 
 
 def _worth_trying(rules: tuple[Rule, ...], text: str) -> Iterable[Rule]:
-    """Most texts match no rule, which is several times quicker to learn for all the rules than for each."""
-    return rules if any(scan.search(text) for scan in _scans(rules)) else ()
+    """At least those that match somewhere, which is quicker to learn for all the rules than for each."""
+    starts = [match.start() for match in islice(_any_word_pattern(rules).finditer(text), _FEW + 1)]
+    if len(starts) > _FEW:
+        return rules
+    return [
+        rule
+        for rule in rules
+        if any(regex(rule.pattern).match(text, start) for start in starts)
+        or any(regex(pattern).search(text) for pattern in rule.unanchored)
+    ]
 
 
 @cache
-def _scans(rules: tuple[Rule, ...]) -> list[re.Pattern[str]]:
+def _any_word_pattern(rules: tuple[Rule, ...]) -> re.Pattern[str]:
     """`re` skips ahead to a pattern's first letter, but not past a `\\b`. So the patterns with one share one pass."""
-    patterns = [pattern for rule in rules for pattern in rule.patterns]
-    words = [pattern.removeprefix(r"\b") for pattern in patterns if pattern.startswith(r"\b")]
-    others = [pattern for pattern in patterns if not pattern.startswith(r"\b")]
-    return [regex(rf"\b(?! )(?:{'|'.join(words)})"), *map(regex, others)]
+    words = [pattern.removeprefix(r"\b") for rule in rules for pattern in rule.patterns if pattern.startswith(r"\b")]
+    return regex(rf"\b(?! )(?={'|'.join(words)})")

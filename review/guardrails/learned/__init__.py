@@ -3,7 +3,9 @@
 import csv
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from itertools import repeat
 from math import log
+from operator import mul
 from pathlib import Path
 
 from review.guardrails.findings import PROSE_FIELDS, Hit, Submission
@@ -45,7 +47,7 @@ def unit_windows(passages: Sequence[Passage]) -> Iterator[Sequence[Sentence]]:
 
 
 def score(weights: Weights, found: Features) -> float:
-    return weights[BIAS] + sum(weights.get(feature, 0) * size for feature, size in found.items())
+    return weights[BIAS] + sum(map(mul, map(weights.get, found, repeat(0.0)), found.values()))
 
 
 def unit_score(kind: str, scores: Sequence[float]) -> float:
