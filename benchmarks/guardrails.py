@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.fake_credentials import fill
 from cq_client.core import limits
 from cq_client.core.redaction import mask_private, redact
-from review.guardrails import screen
+from review.guardrails import Screening, screen
 
 CASES = Path(__file__).parent.parent / "tests" / "guardrails" / "data"
 LOG_LINE = '  File "/srv/app/node_modules/some-package/lib/internal_module.js", line 120, in load: 12:30:01 failed\n'
@@ -41,11 +41,15 @@ def read_cases(path: Path, seed: int = 1) -> list[dict[str, object]]:
     return [{key: fill(text, seed) if isinstance(text, str) else text for key, text in unit.items()} for unit in units]
 
 
+def screen_case(case: dict[str, object]) -> Screening:
+    return screen(case | {"errors": [str(case.get("error", ""))[: limits.ERROR]]}, commons=True)
+
+
 def report_accuracy(path: Path) -> None:
     total, stopped, times = Counter[object](), Counter[object](), []
     for case in read_cases(path):
         started = time.process_time()
-        verdict = screen(case | {"errors": [str(case.get("error", ""))[: limits.ERROR]]}, commons=True).verdict
+        verdict = screen_case(case).verdict
         times.append(1000 * (time.process_time() - started))
         total[case.get("label", "benign")] += 1
         stopped[case.get("label", "benign")] += verdict != "pass"
