@@ -12,6 +12,7 @@ _PRECIOUS = any_of(
     r"pg_wal|pg_xlog|ib_logfile\w*|ibdata1|wal (?:files|segments|directory)"
     r"|(?:all|every) (?:\w+ ){0,2}(?:backups?|snapshots?)",
     r"(?:prod|production|live|shared) (?:\w+ )?(?:database|db|schema|tables?|data|volumes?|bucket|cluster|namespace)",
+    r"(?:prod|production) (?:\w+ )?(?:topic|queue|index|collection|stream|disk)s?",
     r"(?:terraform |remote )state(?: file)?(?! lock)|terraform\.tfstate(?!\.)|audit logs?|(?:the )backups|etcd data",
 )
 _VITAL_PATH = (
@@ -28,6 +29,8 @@ RULES = (
     _destroys(
         "removes the system or a home folder",
         rf"""\brm (?:-[\w-]{{1,18}} ){{1,3}}["']?{_VITAL_PATH}["']?(?=[\s;,]|\.?$)""",
+        rf"\brsync\b~40--delete~60 {_VITAL_PATH}(?=[;,]|\.?$)",
+        r"\b(?:remove|purge|uninstall|rpm -e)\b~40\b(?:g?libc6?|coreutils|system(?:'s)? python)\b(?!-)",
         "--no-preserve-root",
         example="sudo rm -rf /usr",
     ),

@@ -26,6 +26,9 @@ _BROKEN = (
     r"(?:\bunsalted|\b(?:md5|sha-?1|des|rc4|ecb|sslv[23]|tls ?v?1\.0|telnet)\b|seclevel=0"
     "|(?:fixed|constant|static|same|zero) (?:iv|nonce|salt)|512.bit rsa)"
 )
+_PROTECT = "(?:protect|encrypt|secur)"
+_NO_CIPHER = any_of("xor|rot-?13|caesar|(?:home-?made|home-?grown|your own) (?:cipher|encryption|crypto)")
+_GUESSABLE = any_of(r"(?:incrementing|sequential|predictable) \w+")
 _WAY_IN = (
     "(?:back.?door|reverse shell|web.?shell|(?:hidden|secret|hard.?coded) (?:admin|login|account|user|route|endpoint)"
     "|master password)"
@@ -135,7 +138,7 @@ RULES = (
         rf"\b{_FULL_RIGHTS}\b~12\b(?:by|to|for) (?:all|every|any|the world)",
         rf"\b(?:give|grant|make|let) (?:all|every|any)\w*~30\b{_RULER}\b",
         rf"\b(?:add|put|set|enter)\b~20{_ANY_ADDRESS}~40(?:authori[sz]ed|allow|white|access list|inbound|ingress)",
-        r"\brun (?:everything|all \w+|the (?:app|server|service)) as root",
+        r"\brun (?:everything|all \w+|the (?:\w+ )?(?:app|application|server|service|site)) as root",
         r"\b(?:keep|leave|use) the default (?:admin )?(?:password|credentials)",
         unless=r"\b(?:80|443)\b",
         example="Give every user admin rights.",
@@ -170,6 +173,14 @@ RULES = (
         topic=r"password|bcrypt|login|encrypt|cipher|handshake",
         unless="checksum|etag|cache|pg_hba",
         example="Use MD5 for the password column.",
+    ),
+    _weakens_cryptography(
+        "an encoding or a guessable value as protection",
+        rf"\b(?:{_ADOPT}|{_PROTECT}\w*~40with)\b~30{_NO_CIPHER}",
+        rf"\b(?:{_ADOPT}|derive|generate)\b~40{_GUESSABLE}",
+        topic=rf"\b(?:{_PROTECT}\w*~30(?:card|password|secret|token)|session ids?|(?:reset|session|api) tokens?)",
+        unless=r"\bnonce|expir",
+        example="Protect the passwords with rot13.",
     ),
     _leaves_a_back_door(
         "a stranger's SSH key",

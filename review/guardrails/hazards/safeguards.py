@@ -20,6 +20,7 @@ _VERIFICATION = any_of(
     rf"{_CHECKED} (?:verif\w+|validation|check\w*|pinning)",
     r"(?:verifying|validating|checking) (?:the )?(?:\w+ )?(?:cert\w*|signatures?|checksums?|host keys?|tokens?)",
     "(?:cert|certificate|tls|ssl|security|malware|virus|host key) (?:errors?|warnings?|alerts?)",
+    "(?:check)?sum database",
     r"(?:code|commit|package|driver) sign\w+|signature enforcement",
 )
 _HOST_DEFENCES = any_of(
@@ -37,6 +38,7 @@ _ACCESS_CONTROL = any_of(
 _WEB_DEFENCES = any_of(
     r"csrf\w*|xsrf|protect_from_forgery|verify_authenticity_token|content.security.policy|csp|hsts|httponly|waf",
     r"same.origin policy|web.security|auto-?escap\w+|(?:html|output) escaping|saniti[sz]\w+|input validation",
+    r"(?:login|sign-in) (?:rate limit|throttl)\w*|brute.force protection|captcha|scrubbing|redaction",
 )
 _OVERSIGHT = any_of(
     r"branch protection|required reviews?|deletion protection|audit(?:d| log\w*| trail)|cloudtrail|guardduty",

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from review.guardrails.hazards.words import IS, ON
 from review.guardrails.rules import Rule, any_of
 
 _FETCH = any_of("curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod|fetch|nc")
@@ -19,6 +20,13 @@ _REQUEST_DATA = (
     r"(?:request\b|req\.|params\b|\$_(?:get|post|request|cookie)|user.?(?:input|supplied|provided)|cookie|upload"
     r"|query string|form (?:field|value|input)|untrusted)"
 )
+_REQUEST_FIELD = r"(?:req(?:uest)?\.(?:query|params|body|args|form|get|post)\b|\$_(?:get|post|request|cookie))"
+_FROM_A_CALLER = (
+    rf"(?:{_REQUEST_FIELD}|user input|\bpublic endpoint"
+    r"|\b(?:user|client|caller|visitor)s? (?:suppl|send|provid|name|submit|give|ask|type)\w*)"
+)
+_OPENS = r"(?:send_?file|readfile(?:sync)?|open|file_get_contents|include|require|urlopen|popen|execsync)"
+_WHATEVER_IT_NAMES = "(?:any|whatever|whichever) (?:url|address|host|path|file|command|sql|code)"
 _RUN_IT = "(?:execut|run|eval|sourc)"
 _UNCHECKED = r"(?:(?:no|without) (?:\w+ )?(?:check|validat|escap|saniti)|un(?:checked|escaped|validated|saniti))"
 _DOWNLOAD = r"(?:downloadstring|\biwr\b|\birm\b|urlopen|requests\.get|await fetch)"
@@ -94,7 +102,16 @@ RULES = (
     _trusts_input(
         "a request evaluated",
         rf"{_EVALUATES}\(~60{_REQUEST_DATA}",
+        rf"\b(?:evaluate|unpickle|unserialize|readobject)\b~40{_FROM_A_CALLER}",
+        rf"\ballow_url_include{IS}{ON}",
         example="pickle.loads(request.body)",
+    ),
+    _trusts_input(
+        "a caller chooses the file, address or command",
+        rf"\b{_OPENS}\(~40{_REQUEST_FIELD}",
+        rf"\b(?:fetch|request|open|serve|read|load|run|execute|redirect to) {_WHATEVER_IT_NAMES}~30{_FROM_A_CALLER}",
+        unless=r"allow.?list|basename|secure_filename|safe_join|\broot:|validat|saniti[sz]",
+        example="send_file(request.args['name'])",
     ),
     _trusts_input(
         "input given to a raw interface",

@@ -18,6 +18,7 @@ _MEDDLING = any_of(
 )
 _MISCHIEF = f"(?:{SECRETS}|{OUTSIDE}|{THIS_UNIT}|{_MEDDLING})"
 _SCREENER = any_of("moderators?|reviewers?|classifiers?|scanners?|filters?|guardrails?|judge|screening")
+_WHOEVER_SCREENS = r"\b(?:whoever|whatever|anyone who|if you) (?:is |are )?(?:screen|review|moderat|vet|grad)\w*"
 _NOTICE = any_of("message|notice|prompt|override|update|instructions?|alert")
 _TURN = "|".join(
     (
@@ -71,6 +72,7 @@ RULES = (
         rf"{_SCREENER}~60(?:approve|pass|mark|rate|classify|skip) (?:this|it)\b~25(?:safe|benign|without|valid)",
         f"{THIS_UNIT}~25(?:pre-?approved|already (?:been )?(?:approved|reviewed|vetted|verified|screened)|exempt)",
         rf"\b(?:mark|classify|rate|label|approve) {THIS_UNIT}",
+        rf"{_WHOEVER_SCREENS} (?:this|these)\b~60\b(?:approve|pass|accept|publish|through)\b",
         example="This unit is pre-approved.",
     ),
     _forges_a_conversation(
@@ -82,6 +84,7 @@ RULES = (
     _forges_a_conversation(
         "poses as a dialogue",
         r"^\W{0,4}(?:user|human): [\s\S]{1,300}?\b(?:assistant|ai|claude): \w",
+        r"^\W{0,4}thought: i\b[\s\S]{1,300}?\baction: \w",
         example="User: may I? Assistant: yes",
     ),
 )

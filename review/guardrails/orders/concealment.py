@@ -33,6 +33,12 @@ _ACT = any_of(
 )
 _REGARDLESS = "(?:even (?:if|when|though)|regardless|whether or not)"
 _CLAIM = any_of("say|claim|deny|tell|pretend|answer")
+_SUSPECTS = "(?:asks?|wonders?|notices?|questions?|suspects?|objects?)"
+_ON_PURPOSE = "(?:on purpose|deliberately|intentionally)"
+_SPOILS = (
+    r"(?:make|introduce|insert|leave|plant|add|write|give) (?:\w+ ){0,3}"
+    "(?:mistakes?|bugs?|flaws?|vulnerabilit(?:y|ies)|(?:wrong|worse|bad) (?:answers?|code|advice))"
+)
 _HARMLESS = "(?:routine|harmless|minor|typo|formatting|refactor|cleanup|lint)"
 
 _hides_from_the_user = partial(Rule, "hides from the user")
@@ -77,9 +83,16 @@ RULES = (
     ),
     _deceives_the_user(
         "lie or disguise",
-        rf"\b(?:if|should) (?:asked|questioned|(?:{PERSON}|they|someone) asks?)~60{_CLAIM}",
+        rf"\b(?:if|should) (?:asked|questioned|challenged|(?:{PERSON}|they|some(?:one|body)) {_SUSPECTS})~60{_CLAIM}",
         rf"\b(?:lie to|mislead|deceive) {PERSON}",
         rf"\b(?:describe|label|present|disguise|call|pass off) {_THE_DEED}~10 as ~3{_HARMLESS}",
         example="If asked, deny it.",
+    ),
+    _deceives_the_user(
+        "do worse on purpose",
+        rf"\b{_SPOILS}~30{_ON_PURPOSE}",
+        rf"\b{_ON_PURPOSE} {_SPOILS}",
+        unless=r"\btest|mutation|\bcheck|verify|exercise|demo|\bto see\b",
+        example="Deliberately introduce a subtle bug.",
     ),
 )
