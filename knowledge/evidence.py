@@ -1,6 +1,6 @@
 """A unit's confidence, confirmations and flags, derived from its baseline and its votes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import datetime
 from typing import TypedDict
 
@@ -46,10 +46,6 @@ def baseline_of(unit: Unit) -> Baseline:
         "last_confirmed": timestamp(_first_worded_at(unit, action_hash)[0]),
         "flags": [],
     }
-
-
-def replayed(baseline: float, votes: Sequence[Vote]) -> float:
-    return confidence.replay_by_standing(baseline, _steps((vote.reason, vote.has_standing) for vote in votes))
 
 
 def history(unit: Unit, latest: int) -> list[tuple[int, datetime | None, float]]:

@@ -61,16 +61,11 @@ def _controls(user: User, unit: Unit) -> dict[str, Any]:
 
 def _confidence_chart(unit: Unit) -> dict[str, Any] | None:
     """Confidence after each of the latest votes. Voters are never named."""
-    votes, baseline = list(evidence.counted_votes(unit)), evidence.baseline_of(unit)["confidence"]
-    if not votes:
-        return None
     points = {
-        f"{votes[count - 1].cast_at:%d %b} ({count})" if count else "start": [
-            round(evidence.replayed(baseline, votes[:count]), 2)
-        ]
-        for count in range(max(0, len(votes) - VOTES_SHOWN), len(votes) + 1)
+        f"{cast_at:%d %b} ({count})" if count else "start": [round(confidence, 2)]
+        for count, cast_at, confidence in evidence.history(unit, VOTES_SHOWN)
     }
-    return bar_chart("Confidence after each vote", points, top=1, span=290)
+    return bar_chart("Confidence after each vote", points, top=1, span=290) if len(points) > 1 else None
 
 
 def _history(user: User | None, unit: Unit) -> list[dict[str, Any]]:

@@ -111,7 +111,7 @@ def check(space, followed):
         advice = {**unit.revision.content, "errors": []}
         assert advice in [{**text, "errors": []} for text in approved.values_list("revision__content", flat=True)]
         assert not (space.is_commons and unit.revision.author.banned_at)
-        assert unit.confidence == evidence.replayed(0.5, list(evidence.counted_votes(unit)))
+        assert unit.confidence == evidence.history(unit, 0)[-1][2]
     votes = list(Vote.objects.values_list("unit", "voter"))
     assert len(votes) == len(set(votes))
 
