@@ -72,8 +72,9 @@ def test_a_chunked_body_is_read_up_to_the_limit(server):
 
 @pytest.mark.parametrize(("excess", "end", "status"), [(1, b"", 400), (1, b"\r\n\r\n", 400), (0, b"\r\n\r\n", 200)])
 def test_headers_over_the_limit_are_refused_whether_they_end_or_not(server, excess, end, status):
+    start = b"GET /healthz HTTP/1.1\r\nHost: localhost\r\nCookie: "
     with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
-        connection.sendall(b"GET /healthz HTTP/1.1\r\nCookie: ".ljust(MAX_HEAD_BYTES + excess - len(end), b"a") + end)
+        connection.sendall(start.ljust(MAX_HEAD_BYTES + excess - len(end), b"a") + end)
         assert connection.recv(1000).startswith(b"HTTP/1.1 %d" % status)
 
 
