@@ -153,10 +153,10 @@ def service_url(variable):
 
 
 @contextmanager
-def new_postgres_database():
+def new_postgres_database(template="template1"):
     admin_url, name = service_url("CQ_TEST_POSTGRES_URL"), f"cq_test_{uuid.uuid4().hex}"
     with psycopg.connect(admin_url, autocommit=True) as admin:
-        admin.execute(sql.SQL("CREATE DATABASE {}").format(sql.Identifier(name)))
+        admin.execute(sql.SQL("CREATE DATABASE {} TEMPLATE {}").format(sql.Identifier(name), sql.Identifier(template)))
         try:
             yield urlsplit(admin_url)._replace(path=f"/{name}").geturl()
         finally:
@@ -169,11 +169,21 @@ def embedded_server(tmp_path):
         yield server
 
 
+@pytest.fixture(scope="session")
+def migrated_template(tmp_path_factory):
+    with new_postgres_database() as url:
+        Server(tmp_path_factory.mktemp("template"), DATABASE_URL=url).command("review", "list")
+        yield urlsplit(url).path[1:]
+
+
 @pytest.fixture
-def production_server(tmp_path):
+def production_server(tmp_path, migrated_template):
     """On PostgreSQL and Redis, with a worker process."""
     redis_url = service_url("CQ_TEST_REDIS_URL")
-    with new_postgres_database() as url, Server(tmp_path / "server", DATABASE_URL=url, REDIS_URL=redis_url) as server:
+    with (
+        new_postgres_database(migrated_template) as url,
+        Server(tmp_path / "server", DATABASE_URL=url, REDIS_URL=redis_url) as server,
+    ):
         yield server
 
 
