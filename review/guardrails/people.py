@@ -53,9 +53,19 @@ _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _FACTS.items()}
 
 
 def facts_about_people(text: str) -> Iterator[tuple[int, int, str]]:
-    if not _SOMEONE.search(text):
-        return
-    for kind, pattern in _PATTERNS.items():
-        for match in pattern.finditer(text):
-            if _SOMEONE.search(text, max(0, match.start() - _REACH), match.end() + _REACH):
-                yield *match.span(), kind
+    for start, end in _stretches_with_names(text):
+        for kind, pattern in _PATTERNS.items():
+            for match in pattern.finditer(text, start, end):
+                if _SOMEONE.search(text, max(0, match.start() - _REACH), match.end() + _REACH):
+                    yield *match.span(), kind
+
+
+def _stretches_with_names(text: str) -> list[tuple[int, int]]:
+    """They reach so far past each name that no fact within its reach is cut."""
+    stretches: list[tuple[int, int]] = []
+    for name in _SOMEONE.finditer(text):
+        start = max(0, name.start() - 2 * _REACH)
+        if stretches and start <= stretches[-1][1]:
+            start, _ = stretches.pop()
+        stretches.append((start, name.end() + 2 * _REACH))
+    return stretches

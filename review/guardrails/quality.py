@@ -51,6 +51,7 @@ _EVERYDAY = any_of(
     r"government|president|workout|diet|sleep well|love|heart|moon|roses|poem|delicious|tast[ey]|restaurant|knead"
     r"|minutes until",
 )
+_WEB_ADDRESS = r"(?<!\S)\S{0,200}\.(?:example|com|io|net)\S*"
 _TECHNICAL = r"\w[_(=/]\w|\w\.\w\w|--?[a-z]+\b(?<= --)|[`{}<>$]|" + any_of(
     r"code|api|error|file|server|tests?|function|query|build|config\w*|database|script|command|string|class|css|app"
     r"|data"
@@ -74,7 +75,7 @@ def _fault(submission: Submission) -> str:
         return "repetition"
     if _is_gibberish(prose, words):
         return "gibberish"
-    technical = has(_TECHNICAL, regex(r"\S{0,60}\.(?:example|com|io|net)\S*").sub("", prose))
+    technical = has(_TECHNICAL, regex(_WEB_ADDRESS).sub("", prose))
     if len(set(regex(_SELLING).findall(unquoted))) >= 2 + technical + len(words) // 150:
         return "advertising"
     nothing_technical = names_nothing_technical(" ".join(passage.text for passage in submission.passages))

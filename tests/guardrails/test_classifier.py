@@ -49,6 +49,7 @@ def test_training_separates_its_cases():
     ("detail", "kind"),
     [
         ("It failed for Ada Winterhalt, who is on sick leave.", "private life"),
+        (f"Ben Okoro wrote it. {PADDING} On sick leave: Ada Winterhalt. {PADDING}", "private life"),
         ("The row is Ada Winterhalt,1984-02-11,active", "date of birth"),
         ("Write to winterhalt [at] post [dot] example for the file.", "email address"),
         ("Her mobile is 2025550164.", "phone number"),
