@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.dateparse import parse_datetime
 
@@ -16,7 +16,7 @@ from knowledge.units import lock_unit, save_unit, tell
 from review import audit
 from review.entry.added_errors import rebase_added_errors
 from review.entry.decisions import requeue, roll_back
-from review.models import Case, Nomination, Recall
+from review.models import Case, Merge, Nomination, Recall
 from review.roles import require_admin
 from review.trust.cases import close_cases, open_case
 from review.trust.flags import weigh_flags
@@ -27,12 +27,12 @@ from review.upkeep.editing import take_out
 def brought_in_by(person: User, space: Space) -> QuerySet[Revision]:
     """Their units, their edits and added errors, also as a reviewer reworded them or merged them elsewhere."""
     taken_in = person.revisions.filter(Q(published_at__isnull=False) | Q(unit__current=F("pk")))
-    return Revision.objects.filter(
-        Q(author=person)
-        | Q(pk__in=person.nominations.values("revision"))
-        | Q(pk__in=Revision.objects.filter(merges__source__in=taken_in.values("unit"))),
-        unit__space=space,
+    own = person.revisions.values("pk").union(
+        person.nominations.values("revision"),
+        Merge.objects.filter(source__in=taken_in.values("unit")).values("revision"),
     )
+    # With a join to the units instead, SQLite would walk all of the space's.
+    return Revision.objects.filter(Exists(space.units.filter(pk=OuterRef("unit"))), pk__in=own)
 
 
 def signed_with(key: SigningKey) -> QuerySet[Revision]:
