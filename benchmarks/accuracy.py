@@ -13,7 +13,9 @@ from unittest.mock import patch
 
 from cq_client import Client
 from cq_client.core.index import Index
+from cq_client.core.search.failure import states_failure
 from cq_client.core.search.find import match_failure
+from cq_client.core.search.lines import COMPLAINT
 from cq_client.store.reading import open_index
 
 DATA = Path(__file__).parent.parent / "tests" / "data" / "retrieval"
@@ -59,6 +61,7 @@ def main(argv: list[str]) -> None:
         "--errors", type=Path, default=DATA / "errors.jsonl", help="`output`, `answer` and maybe `tags`"
     )
     parser.add_argument("--successes", type=Path, default=DATA / "successes.jsonl", help="`output` of passing commands")
+    parser.add_argument("--questions", type=Path, nargs="*", default=[], help="`question` and `answer`")
     parser.add_argument("--distractors", type=Path, nargs="*", default=[], help="further units, which answer nothing")
     args = parser.parse_args(argv)
     units, distractors = read_rows(args.units), read_rows(*args.distractors)
@@ -78,8 +81,13 @@ def main(argv: list[str]) -> None:
         report("strict match: recall", right, len(answerable))
         report("strict match: precision", right, len(shown))
         successes = read_rows(args.successes)
-        noisy = sum(match_failure(index, success["output"]) is not None for success in successes)
-        report("strict match: a tip on a command that succeeded", noisy, len(successes))
+        matched = [success["output"] for success in successes if match_failure(index, success["output"])]
+        report("strict match: a tip on a command that succeeded", len(matched), len(successes))
+        noisy = sum(states_failure(output, COMPLAINT) for output in matched)  # as when a pipe hides the exit code
+        report("hook: a tip on a command that succeeded", noisy, len(successes))
+        questions = read_rows(*args.questions)
+        first = sum(_first(client, row["question"], {}) == summaries[row["answer"]] for row in questions)
+        report("plain question: right unit first", first, len(questions))
 
     tagged = [error for error in answerable if error.get("tags")]
     with store_of([{**unit, "error": ""} for unit in units] + distractors) as (client, _):

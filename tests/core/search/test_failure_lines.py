@@ -58,4 +58,7 @@ def test_a_failure_behind_a_pipe_is_stated_and_a_passing_run_is_not():
     assert states_failure("E   TypeError: bad operand\n1 failed, 2 passed in 0.1s")
     assert not states_failure("ERROR could not connect\nValueError: as the test expects\n3 passed in 0.1s")
     assert not states_failure('app.py:12:    raise ValueError("error: no such user")')
+    assert not states_failure("ValueError: as the test expects\n3 passed, 1 xfailed in 0.1s")
+    assert not states_failure("import: 14 records loaded, 0 errors")
+    assert states_failure("import: 14 records loaded, 10 errors")
     assert not states_failure("total 0\nerrors.py")

@@ -64,6 +64,18 @@ def test_a_word_in_common_does_not_find_a_unit_that_recorded_another_error(index
     assert found(index, "error[E0308]: mismatched types") == []
 
 
+def test_words_from_a_units_own_error_do_not_find_it_for_another():
+    recorded = "ERROR:  SELECT DISTINCT ON expressions must match initial ORDER BY expressions"
+    index = index_of(unit(summary="SELECT DISTINCT ON expressions must lead the ORDER BY", error=recorded))
+    assert found(index, "ERROR:  for SELECT DISTINCT, ORDER BY expressions must appear in select list") == []
+
+
+def test_a_vague_error_of_several_messages_is_found_under_another_name():
+    error = "Error: Could not find or load main class {0}\nCaused by: java.lang.ClassNotFoundException: {0}".format
+    index = index_of(unit(summary="The main class is not on the classpath", error=error("shop.Cart")))
+    assert (found(index, error("bank.Loan")), tip(index, error("bank.Loan"))) == (["unit"], None)
+
+
 def test_output_and_tags_find_units_that_have_prose_only():
     index = index_of(*(unit(**{**row, "error": ""}) for row in rows("units.jsonl")))
     errors = [error for error in rows("errors.jsonl") if error["answer"]]

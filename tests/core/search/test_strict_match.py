@@ -27,8 +27,10 @@ def index():
     return index_of(*(unit(**row) for row in rows("units.jsonl")))
 
 
-@pytest.mark.parametrize("folder", ["", "ecosystems/", "wrapped/"])
-def test_accuracy_on_real_errors(folder):
+@pytest.mark.parametrize(
+    ("folder", "passing"), [("", ""), ("ecosystems/", ""), ("wrapped/", ""), ("everyday/", "everyday/")]
+)
+def test_accuracy_on_real_errors(folder, passing):
     index = index_of(*(unit(**row) for row in rows(f"{folder}units.jsonl")))
     errors = rows(f"{folder}errors.jsonl")
     answerable = [error for error in errors if error["answer"]]
@@ -38,7 +40,7 @@ def test_accuracy_on_real_errors(folder):
     assert first >= 0.95 * len(answerable)
     assert right >= 0.85 * len(answerable)
     assert right >= 0.97 * len(shown)
-    assert [row["id"] for row in rows("successes.jsonl") if tip(index, row["output"])] == []
+    assert [row["id"] for row in rows(f"{passing}successes.jsonl") if tip(index, row["output"])] == []
 
 
 def test_a_store_of_one_unit_answers_as_a_full_one(index):
@@ -94,6 +96,26 @@ def test_a_failure_inside_five_megabytes(index):
             "TypeError: unsupported operand type(s) for +: 'int' and 'NoneType'",
         ),
         (
+            "TypeError: unsupported operand type(s) for *: 'Fraction' and 'Decimal'",
+            "E   TypeError: unsupported operand type(s) for *: 'Fraction' and 'Decimal'",
+            "TypeError: unsupported operand type(s) for *: 'NoneType' and 'Decimal'",
+        ),
+        (
+            "TypeError: unsupported operand type(s) for |: 'type' and 'NoneType'",
+            "E   TypeError: unsupported operand type(s) for |: 'type' and 'NoneType'",
+            "TypeError: unsupported operand type(s) for *: 'type' and 'NoneType'",
+        ),
+        (
+            "TypeError: no implicit conversion of Integer into String",
+            "a.rb:8:in 'main': no implicit conversion of Integer into String (TypeError)",
+            "TypeError: no implicit conversion of String into Integer",
+        ),
+        (
+            "error[E0308]: mismatched types\n  |     ^^^ expected `String`, found `&str`",
+            "error[E0308]: mismatched types\n  |  ^^^^^^ expected `String`, found `&str`",
+            "error[E0308]: mismatched types\n  |     ^^^ expected `usize`, found `f32`",
+        ),
+        (
             "a.B.WrapException: could not start\nCaused by: java.sql.SQLException: No suitable driver found for jdbc:x",
             "a.B.WrapException: could not start\nCaused by: java.sql.SQLException: No suitable driver found for jdbc:y",
             "a.B.WrapException: could not start\nCaused by: java.net.BindException: Address already in use",
@@ -123,6 +145,11 @@ def test_a_failure_inside_five_megabytes(index):
             "ERROR: usage: pytest [options] [file_or_dir]\npytest: error: unrecognized arguments: --cov=shop",
             "ERROR: usage: pytest [options] [file_or_dir]\npytest: error: unrecognized arguments: --cov=cart",
             "ERROR: usage: pytest [options] [file_or_dir]\npytest: error: unrecognized arguments: --reruns=2",
+        ),
+        (
+            "error: externally-managed-environment",
+            "error: externally-managed-environment\n\n\xd7 This environment is externally managed",
+            "error: metadata-generation-failed",
         ),
         (
             "Not an ARRAY reference at parcels.pl line 5.",
@@ -168,6 +195,24 @@ def test_the_part_of_a_name_that_the_summary_cites_must_be_there():
     error = "sqlalchemy.exc.NoSuchModuleError: Can't load plugin: sqlalchemy.dialects:"
     index = index_of(unit(summary="postgres:// URLs are refused", error=f"{error}postgres"))
     assert (tip(index, f"{error}postgres"), tip(index, f"{error}snowflake")) == ("unit", None)
+
+
+def test_a_name_that_the_summary_cites_must_be_there_however_specific_the_message():
+    error = "TypeError: Object of type {} is not JSON serializable".format
+    index = index_of(unit(summary="json.dumps cannot write a Decimal", error=error("Decimal")))
+    assert (tip(index, error("Decimal")), tip(index, error("UUID"))) == ("unit", None)
+
+
+@pytest.mark.parametrize(
+    "noise",
+    ["ERROR telemetry upload failed: connection reset by peer", "sh: 1: husky: not found", "sync: 9 copied, 0 errors"],
+)
+def test_a_line_that_a_machine_prints_on_every_run_is_not_the_failure(noise):
+    failure = "Cannot rebase onto multiple branches"
+    index = index_of(unit(summary="git pull cannot rebase onto multiple branches", error=f"{noise}\n{failure}"))
+    assert tip(index, f"{noise}\n{failure}") == tip(index, failure) == "unit"
+    assert tip(index, f"{noise}\nUnable to reach the printer") is None
+    assert tip(index, f"{noise}\nwrote 3 files") is None
 
 
 def test_two_failed_assertions_are_not_one_failure():

@@ -21,7 +21,7 @@ _LINE = 600
 _BACKGROUND = 2  # statements
 
 _SUCCESS = (
-    r"(?:=+ )?\d+ passed(?!.*(?:failed|error))|OK(?: \(.*\))?$|(?:\[INFO\] )?BUILD SUCCESS|Build succeeded"
+    r"(?:=+ )?\d+ passed(?!.*\b(?:failed|error))|OK(?: \(.*\))?$|(?:\[INFO\] )?BUILD SUCCESS|Build succeeded"
     r"|-- Build files have been written|\d+ passing |Result: PASS|ok +\t|100% tests passed|Passed! |\d+ files? changed"
     r"|Successfully installed |webpack .* compiled successfully|. built in \d|Apply complete!"
     r"|test result: ok|PASS$|Tests?:? +\d+ passed|\d+ \w+,(?: \d+ \w+,)? 0 failures(?!, [1-9]\d* err)|. fail 0"

@@ -6,7 +6,14 @@ from cq_client.core.confidence import may_show_unasked
 from cq_client.core.index import tag_relevance
 from cq_client.core.search import lines
 from cq_client.core.search.failure import ends_in_success, statements_in
-from cq_client.core.search.likeness import SAME_FAILURE, failure_terms, messages_of, with_errors_like
+from cq_client.core.search.likeness import (
+    SAME_FAILURE,
+    failure_terms,
+    is_worded_alike,
+    messages_of,
+    recorded_messages,
+    with_errors_like,
+)
 from cq_client.core.search.query import Match
 from cq_client.core.search.ranking import SIMILAR_FAILURE, Candidate, ranked, without_copies
 from cq_client.core.search.tags import search_by_tags, shared_tags, tags_of
@@ -17,6 +24,7 @@ from cq_client.core.search.wording import Wording
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cq_client.core.index import Index
+    from cq_client.core.search.message import Message
     from cq_client.core.search.query import Query
 
 _CANDIDATES = 20
@@ -24,6 +32,7 @@ _QUESTION = 2000  # characters; longer text is a command's output
 _RELEVANT = 0.42
 _CONVINCING = 0.6
 _ANOTHER_FAILURE = 0.3  # likeness
+_OWN_WORDS = 1.5  # rare words
 _RUNNER_UP = 0.6  # of the best result's relevance
 
 
@@ -53,7 +62,9 @@ def search(index: Index, query: Query) -> list[Match]:
         candidate.relevance = _relevance(candidate, wording, query, setting)
     candidates = ranked(candidates)
     least = max(_RELEVANT, _RUNNER_UP * min(1.5, max((one.relevance for one in candidates), default=0.0)))
-    relevant = [one for one in candidates if one.relevance >= least and not (is_output and _is_about_another(one))]
+    relevant = [one for one in candidates if one.relevance >= least]
+    if is_output:
+        relevant = [one for one in relevant if _is_about(one, seen, wording)]
     source = " ".join([*(statement.message for statement in statements), text[:_QUESTION], *tags_of(query)])
     return [Match(one.unit, one.score, _why(one, wording, query, source)) for one in relevant[: query.limit]]
 
@@ -79,9 +90,14 @@ def _relevance(candidate: Candidate, wording: Wording, query: Query, setting: se
     return (max(prose, error) + 0.4 * min(prose, error)) * at_home
 
 
-def _is_about_another(candidate: Candidate) -> bool:
-    """A unit that recorded quite another error needs more than a few words in common."""
-    return bool(candidate.error) and candidate.likeness < _ANOTHER_FAILURE and candidate.relevance < _CONVINCING
+def _is_about(candidate: Candidate, seen: list[Message], wording: Wording) -> bool:
+    """Whether the unit is about the failure seen, and does not merely have some of its words."""
+    prose, recorded = candidate.prose, recorded_messages(candidate.error)
+    least = _ANOTHER_FAILURE if is_worded_alike(seen, recorded) else SIMILAR_FAILURE
+    if not recorded or candidate.likeness >= least:
+        return True
+    # It recorded another error, so the words that its author took from that one show nothing.
+    return wording.weight_of((prose.headline | prose.body) - prose.errors) >= _OWN_WORDS
 
 
 def _why(candidate: Candidate, wording: Wording, query: Query, source: str) -> str:

@@ -109,7 +109,7 @@ def _order(seen: Message, recorded: Message) -> float:
     ours = [key for key in recorded.cause if key in seen.cause]
     theirs = [key for key in seen.cause if key in recorded.cause]
     pairs = set(pairwise(ours))
-    return 1 - 0.3 * len(pairs.difference(pairwise(theirs))) / (len(pairs) + 1)
+    return 1 - len(pairs.difference(pairwise(theirs))) / (len(pairs) + 1)
 
 
 def _is_filled_in(ours: Message, position: int, theirs: Message) -> bool:

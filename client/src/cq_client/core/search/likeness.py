@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import product
+from math import sqrt
 
 from cq_client.core.search import lines
 from cq_client.core.search.failure import statements_in
 from cq_client.core.search.fit import fit
-from cq_client.core.search.message import CAUSE, CODE, NAME, PATH, Message
+from cq_client.core.search.message import CAUSE, CODE, EXPLANATION, NAME, PATH, WORD, Message
 from cq_client.core.search.terms import IN_ERROR
 from cq_client.core.search.vocabulary import FILLER, GENERIC
 
@@ -75,29 +77,50 @@ def likeness(seen: list[Message], recorded: list[Message], prose: Prose) -> floa
     fits = [[fit(ours, theirs, prose) for ours in seen] for theirs in recorded]
     weights = [_importance(message, prose) for message in recorded]
     weights = [weight / max(weights) for weight in weights]
-    # Neither a warning that the unit happened to record, nor one that this run prints in passing, is the failure.
-    best, row, column = max(
-        (fits[row][column] * min(1.0, 0.45 + weight) * min(1.0, 0.35 + 3.5 * ours.strength), -row, -column)
-        for row, weight in enumerate(weights)
-        for column, ours in enumerate(seen)
-    )
-    lacking = sum(weight * _unmatched(fits[other]) for other, weight in enumerate(weights) if other != -row)
-    extra = sum(
-        ours.strength * _unmatched([row_fits[other] for row_fits in fits])
-        for other, ours in enumerate(seen)
-        if other != -column
-    )
-    lacking, extra = min(lacking, 1.5), min(extra, 1.0)
-    return best / (1 + 0.2 * lacking + 0.05 * extra + 1.2 * min(lacking, extra))
+    strengths = [message.strength for message in seen]
+    best = 0.0
+    for row, weight in enumerate(weights):
+        # Neither a warning that the unit happened to record, nor one that this run prints in passing, is the failure.
+        scores = [
+            closest * min(1.0, 0.45 + weight) * min(1.0, 0.35 + 3.5 * ours.strength)
+            for closest, ours in zip(fits[row], seen, strict=True)
+        ]
+        if (score := max(scores)) > best:
+            closest = fits[row][scores.index(score)]
+            lacking = min(1.5, _unmatched(recorded, weights, map(max, fits), closest))
+            extra = min(1.0, _unmatched(seen, strengths, map(max, zip(*fits, strict=True)), closest))
+            best = max(best, score / (1 + 0.2 * lacking + 0.05 * extra + 2 * min(lacking, extra)))
+    return best
 
 
-def _unmatched(fits: list[float]) -> float:
-    return min(1.0, max(0.0, (0.7 - max(fits)) / 0.3))
+def is_worded_alike(seen: list[Message], recorded: list[Message]) -> bool:
+    """Whether a message of each differs from the other only in names, or by saying more."""
+    pairs = product(map(_known_words, seen), map(_known_words, recorded))
+    return any(ours & theirs and (ours <= theirs or theirs <= ours) for ours, theirs in pairs)
+
+
+def _known_words(message: Message) -> set[str]:
+    return {
+        token.key for token, place in message.entries if token.kind is WORD and token.weight and place > EXPLANATION
+    }
+
+
+def _unmatched(messages: list[Message], weights: list[float], fits: Iterable[float], closest: float) -> float:
+    """The weight of the messages that fit much worse than the `closest`. Other names lower every fit alike."""
+    return sum(
+        weight * min(1.0, max(0.0, (0.7 - best / closest) / 0.3))
+        for message, weight, best in zip(messages, weights, fits, strict=True)
+        if message.weighty  # one of names alone fits nothing, not even itself
+    )
 
 
 def _importance(message: Message, prose: Prose) -> float:
-    """Of several messages, a unit is about the one that says most, and that its summary echoes."""
+    """Of several messages, a unit is about the one that says most, and that its prose echoes.
+
+    The others may be what its author's machine prints on every run.
+    """
     terms = {term for token, _ in message.entries[:20] for term in token.terms} - FILLER
-    echoed = sum(0.3 if term in GENERIC else 1.0 for term in terms & prose.summary)
+    echoes = [*terms & prose.summary, *terms & (prose.summary | prose.body)]  # those in the summary count double
+    echoed = sum(0.3 if term in GENERIC else 1.0 for term in echoes)
     said = sum(place * (0.5 if token.kind is NAME else token.weight) for token, place in message.entries)
-    return (message.strength + 0.25 * max(0.0, min(echoed, 4.0) - 1)) * min(1.0, 0.3 + said / 3)
+    return sqrt(message.strength) * (0.3 + min(echoed, 6.0)) * min(1.0, 0.3 + said / 3)

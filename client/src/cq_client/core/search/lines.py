@@ -58,6 +58,8 @@ _ROUTINE = (
     r"[✓✔√]|(?:not )?ok |PASS|FAIL\t|--- PASS|=== |==> |-- |\$ |\[info\]|Compiling |Downloading "
     r"|Node\.js v|rootdir: |collecting |.{0,40}\bINFO\b"
 )
+_COUNT = r"(?:\S+: )?\d\d? \w+ errors?"  # `jq: 1 compile error`
+_NONE_FAILED = r"(?i)(?<![\w.:-])(?:0|no) (?:errors?|failed|failures?)\b"
 _ROUTINE_ENDS = (" ok", "PASSED", "%]", "... ERROR", "... FAIL", " FAILED")
 _ADVICE_STARTS = (
     *("hint:", "help:", "note:", "= help:", "= note:", "detail:", "did you mean", "usage:", "error: usage:", "tip:"),
@@ -71,6 +73,8 @@ def may_state_failure(text: str) -> bool:
 
 
 def has_complaint(text: str) -> bool:
+    if "0 err" in text or "0 fail" in text or "o err" in text or "o fail" in text:
+        text = compiled(_NONE_FAILED).sub("", text)
     return (
         not _COMPLAINTS.isdisjoint(_words(text))
         or text.startswith(("No ", "no "))
@@ -165,5 +169,10 @@ def is_aftermath(text: str) -> bool:
     lowered = text.lower()
     if any(map(lowered.__contains__, AFTERMATH)) or ("*** [" in text and "fault" not in lowered):
         return True
+    if lowered.endswith(("error", "errors")) and compiled(_COUNT).fullmatch(lowered):
+        return True
+    last_clause = text.rpartition(": ")[2]
+    if "-" in last_clause and last_clause.replace("-", "").isalpha():  # `error: name-of-the-failure`
+        return False
     words = [word for word in _words(text) if word.strip(b"'\"`").replace(b"_", b"").isalpha() or word in _VERDICTS]
     return bool(words) and _VERDICTS.issuperset(words)

@@ -36,7 +36,7 @@ _CODE = re.compile(r"[A-Z]{1,6}-?\d{3,5}|E[A-Z]{4,}|ERR_\w+|SIG[A-Z]+")
 _PLACE = re.compile(r"[\d<#+-]*\d[\w.:+%-]*|0x\w+|v\d[\w.-]*|\S+:\d+|<\w+>\S*|\S+://\S+|\S+@[\w.()-]+|REDACTED\S*")
 _QUOTES = str.maketrans("\u2018\u2019“”«»", '\'\'""""')
 _SHAPES = ("::", "<", "(", "./", "@/")
-_OPERATORS = frozenset("+-/|&%<>")
+_OPERATORS = frozenset(["+", "-", "*", "/", "//", "**", "@", "^", "|", "&", "%", "<", ">", "<<", ">>"])
 _PARTICIPLES = ("ed", "ble", "ly", "ive", "ous", "less")
 _NUMBERED = frozenset(("status", "cod", "http", "signal", "return"))  # what follows these is a code
 
@@ -139,6 +139,8 @@ def _read(piece: str) -> tuple[tuple[Token, ...], str]:
         return (Token(BLANK, ""),), "."
     ending = ":" if piece[-1] in ":;" else "." if piece[-1] in ".!?" else ""
     text = piece.rstrip(":;.!?")
+    if ending and text in _OPERATORS:
+        return (_operator(text),), ending
     if len(text) > 1 and text[0] in "'\"`{" and text[-1] in "'\"`}":
         inner = text.strip("'\"`{}")
         return (_code(inner) or (Token(BLANK, "") if _PLACE.fullmatch(inner) else _name(inner)),), ending
@@ -153,7 +155,7 @@ def _read(piece: str) -> tuple[tuple[Token, ...], str]:
     if not text.isascii() and text.replace("'", "").isalpha():
         return tuple(Token(LOOSE, term, (term,), 0.5) for term in term_list(text)), ending
     if _PLACE.fullmatch(text) or not any(map(str.isalpha, text)):
-        return (_operator(text) if ending and text in _OPERATORS else Token(BLANK, ""),), ending
+        return (Token(BLANK, ""),), ending
     return (_name(text),), ending
 
 

@@ -38,13 +38,15 @@ def naming(seen: Names, recorded: Names, specific: float, prose: Prose) -> float
     }
     headlined = sum(lost.values())
     absent_in_one = ABSENT & (seen_terms ^ {term for name, _ in recorded for term in name.terms})
+    # A missing value that turns up is another failure. One that was recorded may have been chance.
+    turned_up = any(place > EXPLANATION and absent_in_one.intersection(name.terms) for name, place in seen)
     if any(_cited(name, prose.explained) for name in others if all(name.key != own.key for own in alike)):
         headlined *= 0.3
     return (
         (0.92 + 0.08 * mean)
         * (1 - 0.5 * vagueness * (1 - alike[_subject(stated)]))
-        * (1 - 0.5 * vagueness * bool(absent_in_one))
-        * (1 - min(0.4, headlined * (0.4 if specific < 1.9 else 0.2)))
+        * (1 - 0.5 * (1.0 if turned_up else vagueness) * bool(absent_in_one))
+        * (1 - 0.4 * min(1.0, headlined))
     )
 
 

@@ -62,12 +62,12 @@ GENERIC = stems("""
     declare define definition denied dependency did didnt dir directive directory distribution doesnt element end entry
     eof equal executable execute exist exit expect fail failure field file find first fixture folder found function give
     given goal got header identifier import include index input install instance invalid isnt item java key keyword lang
-    library load locate location main match mean member method missing module must name named namespace no none not
-    object one open operand operation option output package parameter parse path perhaps permission positional project
-    property provide read receive recognize reference relation require requirement resolve resource return run runtime
-    satisfy scope script set stop stream string such supported symbol syntax system table take target terminate test
-    thread throw thrown token trait type unable undeclared undefined unexpected uninitialized unknown unrecognized
-    unresolved unsupported use valid value variable version wrong
+    library load locate location main match mean member method mismatched missing module must name named namespace near
+    no none not object one open operand operation option output package parameter parse path perhaps permission
+    positional project property provide read receive recognize reference relation require requirement resolve resource
+    return run runtime satisfy scope script set stop stream string such supported symbol syntax system table take target
+    terminate test thread throw thrown token trait type unable undeclared undefined unexpected uninitialized unknown
+    unrecognized unresolved unsupported use valid value variable version wrong
 """)
 
 # The rest of the language of messages. A word that is in none of these lists may be somebody's name for something.

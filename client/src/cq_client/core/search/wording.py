@@ -9,7 +9,7 @@ from cq_client.core.search.vocabulary import FILLER, GENERIC
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Mapping, Set
 
     from cq_client.core.index import Index
     from cq_client.core.types import Content, Unit
@@ -90,6 +90,10 @@ class Wording:
         share = covered / self._needed * (0.9 + 0.3 * focus)
         has_all = self._is_answerable and all(map(prose.has, self.weights))
         return max(share, 0.45 + 0.5 * share) if has_all else share
+
+    def weight_of(self, terms: Set[str]) -> float:
+        """About how many rare words of the query are among `terms`."""
+        return sum(weight for term, weight in self.weights.items() if term in terms)
 
     def shared_words(self, prose: Prose, source: str) -> list[str]:
         """The weightiest words that the unit has too, as `source`, the query's text, spells them."""
