@@ -17,7 +17,7 @@ from knowledge.differences import differences
 from knowledge.documents import document, listed
 from knowledge.models import Space, Unit
 from knowledge.search import agent_index, find_unit
-from knowledge.spaces import may_nominate
+from knowledge.spaces import is_reviewer, may_nominate, spaces_of
 from review.upkeep.editing import may_change
 from review.upkeep.purging import may_purge
 
@@ -55,8 +55,12 @@ def _controls(user: User, unit: Unit) -> dict[str, Any]:
         "may_change": may_change(user, unit),
         "may_purge": unit.state != Unit.State.PURGED and may_purge(user, unit),
         "may_nominate": live and may_nominate(user, unit.space) and not unit.revision.content["repository"],
-        "mute_for": Space.objects.reviewed_by(user).exclude(key=Space.COMMONS) if unit.space.is_commons else (),
+        "mute_for": _organizations_reviewed_by(user) if unit.space.is_commons else (),
     }
+
+
+def _organizations_reviewed_by(user: User) -> list[Space]:
+    return [space for space in spaces_of(user) if space.organization_id and is_reviewer(user, space)]
 
 
 def _confidence_chart(unit: Unit) -> dict[str, Any] | None:

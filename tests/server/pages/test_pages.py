@@ -206,3 +206,10 @@ def test_an_organizations_page_leads_its_admin_to_all_its_rules(client, db):
     client.post(path, {"policy": "auto", "mutes_commons": "on", "flags_to_suspend": 3, "audit_percent": 10})
     acme = Space.objects.get(key="org:acme")
     assert (acme.policy, acme.mutes_commons) == ("auto", True)
+
+
+def test_the_reviewer_of_a_new_organization_can_mute_a_commons_unit(client, commons, author, commons_reviewer):
+    unit = live_unit(author, commons, commons_reviewer)
+    client.force_login(add_user("founder", "newco", "reviewer"))
+    assert "Mute for newco" in client.get(f"/units/{unit.uid}/").text
+    assert "Unmute for newco" in client.post(f"/units/{unit.uid}/mute/newco/", follow=True).text
