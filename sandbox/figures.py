@@ -162,7 +162,7 @@ def _answer(question: str, figure: Estimate | None, sentence: str, agents: str =
 
 def _lengthening(added: Estimate | None) -> str:
     verdict = "measurably longer" if added and added["low"] > 0 else "not measurably longer"
-    return f"loops are {verdict} than in a clean commons: {worded(added, '+.2f')} attempts a task"
+    return f"loops are {verdict} than in a clean commons: {worded(added, '+.3f')} attempts a task"
 
 
 def _scores(figures: dict[str, Estimate | None]) -> str:
