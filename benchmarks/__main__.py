@@ -12,7 +12,7 @@ MODULES = {
     "guardrail_training": "guardrail_training",
     "guardrails": "guardrails",
     "hook": "hook",
-    "pages": "pages",
+    "pages": "pages.command",
     "queue": "queue",
     "reflect": "reflect",
     "speed": "speed.command",

@@ -1,94 +1,21 @@
-"""How long every route, remote tool, page and server command takes as a space grows."""
+"""The requests that are timed, by kind."""
 
-import argparse
-import json
 import re
-import tempfile
-import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
 from itertools import count
-from pathlib import Path
 from typing import Any
 
 import httpx2
 
 from benchmarks import corpus
-from benchmarks.speed.server import CQ_SERVER, serving
-from benchmarks.timing import clean_environment, figure, interleave, run
+from benchmarks.pages.site import METRICS_TOKEN, Site
 from cq_client.core.protocol import MAX_CHANGES
 from cq_client.core.upstream import flatten
 
 ROUNDS = 7  # a user may export 10 times an hour
-METRICS_TOKEN = "only-for-the-benchmark"
 TEAM = "/admin/spaces/org:team"
 Call = Callable[[int], object]
 Groups = dict[str, dict[str, Call]]
-Times = dict[tuple[str, str], list[float]]  # by group and name, in ms for each size
-
-
-class Site:
-    """An embedded server whose one organization holds `size` units."""
-
-    def __init__(self, folder: Path, corpora: Path, size: int, times: Times) -> None:
-        self.folder, self.size, self._times = folder, size, times
-        self.environment = clean_environment(CQ_DATA_DIR=folder / "data", CQ_METRICS_TOKEN=METRICS_TOKEN)
-        self.fresh = corpus.units(MAX_CHANGES, seed=1)
-        run([CQ_SERVER, "adduser", "member", "--role=admin"], self.environment)
-        self.command("adduser", "member", "--org=team", "--role=admin")
-        self.command("import", corpus.corpus_file(corpora, size), "--org=team", "--approve", alone=True)
-        self.command("export", "--org=team", alone=True)
-        self.command("backup", folder / "backup.gz", alone=True)
-        self.command("restore", folder / "backup.gz", alone=True, CQ_DATA_DIR=str(folder / "restored"))
-
-    @contextmanager
-    def timed(self, group: str, name: str) -> Iterator[None]:
-        start = time.perf_counter()
-        yield
-        self._times.setdefault((group, name), []).append((time.perf_counter() - start) * 1000)
-
-    def command(self, name: str, *arguments: object, alone: bool = False, **variables: str) -> str:
-        with self.timed(f"`cq-server {name}`" if alone else "Other commands", f"`{name}`"):
-            return run([CQ_SERVER, *name.split(), *arguments], self.environment | variables)
-
-    def run_small_commands(self) -> None:
-        """They leave one nomination waiting, for the reviewer's pages."""
-        file, units = self.folder / "few.jsonl", [next(self.fresh) | {"created_by": "old"} for _ in range(3)]
-        file.write_text("".join(f"{json.dumps(unit)}\n" for unit in units))
-        self.command("screen", file)
-        run([CQ_SERVER, "import", file, "--org=team"], self.environment)
-        self.command("review list")
-        self.command("review approve", units[0]["id"], "--as=member")
-        self.command("review reject", units[1]["id"], "--as=member", "--reason=Wrong.")
-        run([CQ_SERVER, "adduser", "leaver", "--org=team"], self.environment)
-        self.command("attachauthor", "old", "leaver", "--org=team")
-        self.command("deactivate", "leaver")
-
-    def start(self, stack: ExitStack) -> None:
-        with self.timed("`cq-server serve`, until it answers", "`serve`"):
-            self.address = stack.enter_context(serving(self.environment))
-            self.web = stack.enter_context(self.client())
-            self.web.get("/healthz")
-        self.api = stack.enter_context(self.client(Authorization=f"Bearer {self.command('apikey', 'member')}"))
-        self.web.get(self.command("signin", "member"))
-        self._ids = (change["id"] for change in self.api.post("/api/v1/sync", json={}).json()["changes"])
-
-    def client(self, **headers: str) -> httpx2.Client:
-        hooks: Any = {"response": [_must_succeed]}
-        return httpx2.Client(base_url=self.address, headers=headers, event_hooks=hooks, timeout=600, trust_env=False)
-
-    def fill(self, text: str) -> str:
-        """Each ID becomes a unit that no call has used yet."""
-        return re.sub("ID", lambda _: next(self._ids), text)
-
-    def post(self, path: str, browser: httpx2.Client | None = None, **fields: object) -> httpx2.Response:
-        browser = browser or self.web
-        return browser.post(path, data=fields | {"csrfmiddlewaretoken": browser.cookies["cq_csrf"]})
-
-
-def _must_succeed(response: httpx2.Response) -> None:
-    if response.is_error:
-        raise SystemExit(f"{response.request.url} gave {response.status_code}")
 
 
 def _found(pattern: str, response: httpx2.Response) -> str:
@@ -96,7 +23,7 @@ def _found(pattern: str, response: httpx2.Response) -> str:
     return found
 
 
-def _agent_calls(site: Site) -> Groups:
+def agent_calls(site: Site) -> Groups:
     errors, tags = corpus.error_queries(ROUNDS + 1, site.size), corpus.tag_queries(ROUNDS + 1, seed=1)
 
     def route(request: str, body: Callable[[int], object] = lambda _: None) -> dict[str, Call]:
@@ -154,7 +81,7 @@ def _form(unit: dict[str, Any]) -> dict[str, str]:
     return {name: flat[name] for name in ("summary", "detail", "action")} | {"domains": ", ".join(unit["domains"])}
 
 
-def _browser_calls(site: Site) -> Groups:
+def browser_calls(site: Site) -> Groups:
     errors, tags = corpus.error_queries(ROUNDS + 1, site.size), corpus.tag_queries(ROUNDS + 1, seed=1)
 
     def pages(paths: str, under: str = "") -> dict[str, Call]:
@@ -239,39 +166,3 @@ def _account_calls(site: Site) -> dict[str, Call]:
         "an account, invited and deleted": join_and_leave,
         "exporting one's data": lambda _: site.post("/account/export/"),
     }
-
-
-def _print_table(times: Times, sizes: list[int], each: bool) -> None:
-    print(f"| ms | {'each' if each else 'slowest'} | {' | '.join(f'{size:,} units' for size in sizes)} |")
-    print("|---|---|" + "--:|" * len(sizes))
-    for group in dict.fromkeys(group for group, _ in times):
-        members = sorted((key for key in times if key[0] == group), key=lambda key: -times[key][-1])
-        for key in members if each else members[:1]:
-            name = key[1] if each else f"{key[1]}, of {len(members)}" if len(members) > 1 else ""
-            print(f"| {group} | {name} | {' | '.join(map(figure, times[key]))} |")
-
-
-def main(argv: list[str]) -> None:
-    parser = argparse.ArgumentParser(prog="benchmark pages", description=__doc__)
-    parser.add_argument(
-        "--sizes", nargs="+", type=int, default=[1_000, 100_000], metavar="N", help="each 1,000 or more"
-    )
-    parser.add_argument("--each", action="store_true", help="print every call, not only the slowest of each kind")
-    parser.add_argument("--work", type=Path, default=Path(".benchmarks"), help="folder for the cached corpora")
-    options = parser.parse_args(argv)
-    if min(options.sizes) < 1000:
-        parser.error("--sizes: the calls use up units, so each size must be at least 1,000")
-    options.work.mkdir(parents=True, exist_ok=True)
-    times: Times = {}
-    with tempfile.TemporaryDirectory(dir=options.work) as scratch, ExitStack() as stack:
-        sites = [Site(Path(scratch, str(place)), options.work, size, times) for place, size in enumerate(options.sizes)]
-        for site in sites:
-            site.run_small_commands()
-            site.start(stack)
-        for calls_for in (_agent_calls, _browser_calls):
-            by_size = [calls_for(site) for site in sites]
-            for group, calls in by_size[0].items():
-                for name in calls:
-                    turns = {str(place): groups[group][name] for place, groups in enumerate(by_size)}
-                    times[group, name] = [timing.median for timing in interleave(turns, ROUNDS).values()]
-    _print_table(times, options.sizes, options.each)

@@ -1,0 +1,1 @@
+"""Every route, remote tool, page and server command, at several sizes."""
