@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from django.db.backends.base.base import BaseDatabaseWrapper
-from psycopg import Cursor
 
 from cq_client.core.index.layout import SCHEMA
 from cq_client.core.index.protocols import Row
 from cq_client.core.index.writing import UnitIndex
+
+if TYPE_CHECKING:
+    from psycopg import Cursor
 
 # The "C" collation orders ids by code point, as Python and SQLite do.
 _TYPES = {"int": "bigint", "float": "float8", "text": 'text COLLATE "C"', "bytes": "bytea", "clustered": ""}
@@ -47,8 +50,10 @@ class PostgresDatabase:
         return self.run(f"SELECT {columns} FROM index_blocks b, {_POSTINGS} WHERE shelf IN ?", terms, shelves)
 
     @contextmanager
-    def _cursor(self) -> Iterator[Cursor[Row]]:
+    def _cursor(self) -> Iterator["Cursor[Row]"]:
         """Django's own cursors bind values in the client, which rules out the binary format."""
+        from psycopg import Cursor  # loading it would add a sixth to each command on the embedded database
+
         with self._database.wrap_database_errors, Cursor(self._database.connection) as cursor:
             yield cursor
 
