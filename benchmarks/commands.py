@@ -21,17 +21,10 @@ from anyio.from_thread import start_blocking_portal
 from benchmarks import corpus
 from benchmarks.reflect import write_transcript
 from benchmarks.sync import CQ, team_server
-from benchmarks.timing import figure, run
+from benchmarks.timing import figure, run, timed
 
 RUNS = 3
 Times = dict[str, list[float]]
-
-
-@contextmanager
-def _timed(times: list[float]) -> Iterator[None]:
-    start = time.perf_counter()
-    yield
-    times.append((time.perf_counter() - start) * 1000)
 
 
 def measure(size: int, cached: bool, corpora: Path, scratch: Path) -> Times:
@@ -48,7 +41,7 @@ def measure(size: int, cached: bool, corpora: Path, scratch: Path) -> Times:
         user["HOME"] = str(scratch / "home")
 
         def cq(shown: str, *arguments: object) -> str:
-            with _timed(times[f"`cq {shown}`"]):
+            with timed(times[f"`cq {shown}`"]):
                 return run([CQ, *re.findall(r"(?<!\S)[a-z-]+", shown), *arguments], user)
 
         if not cached:
@@ -99,7 +92,7 @@ def _mcp_client(user: dict[str, str], times: Times) -> Iterator[Callable[..., No
         times["`cq mcp`, until it is ready"].append((time.perf_counter() - start) * 1000)
 
         def tool(name: str, note: str = "", **arguments: Any) -> None:
-            with _timed(times[f"MCP `{name}`{note}"]):
+            with timed(times[f"MCP `{name}`{note}"]):
                 result = portal.call(partial(client.call_tool, name, arguments))
             if result.is_error:
                 raise SystemExit(f"{name} failed: {result.content}")

@@ -6,7 +6,8 @@ import subprocess
 import sys
 import sysconfig
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,6 +36,14 @@ class Row:
     ours: str
     peer: str = ""
     ratio: str = ""
+
+
+@contextmanager
+def timed(times: list[float]) -> Iterator[None]:
+    """Append how many milliseconds the block took."""
+    start = time.perf_counter()
+    yield
+    times.append((time.perf_counter() - start) * 1000)
 
 
 def interleave(calls: Mapping[str, Callable[[int], object]], count: int) -> dict[str, Timing]:

@@ -2,9 +2,7 @@
 
 import json
 import re
-import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +10,7 @@ import httpx2
 
 from benchmarks import corpus
 from benchmarks.speed.server import CQ_SERVER, serving
-from benchmarks.timing import clean_environment, run
+from benchmarks.timing import clean_environment, run, timed
 from cq_client.core.protocol import MAX_CHANGES
 
 METRICS_TOKEN = "only-for-the-benchmark"
@@ -33,11 +31,8 @@ class Site:
         self.command("backup", folder / "backup.gz", alone=True)
         self.command("restore", folder / "backup.gz", alone=True, CQ_DATA_DIR=str(folder / "restored"))
 
-    @contextmanager
-    def timed(self, group: str, name: str) -> Iterator[None]:
-        start = time.perf_counter()
-        yield
-        self._times.setdefault((group, name), []).append((time.perf_counter() - start) * 1000)
+    def timed(self, group: str, name: str) -> AbstractContextManager[None]:
+        return timed(self._times.setdefault((group, name), []))
 
     def command(self, name: str, *arguments: object, alone: bool = False, **variables: str) -> str:
         with self.timed(f"`cq-server {name}`" if alone else "Other commands", f"`{name}`"):
