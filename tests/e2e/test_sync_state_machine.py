@@ -19,6 +19,7 @@ from contextlib import closing, suppress
 import httpx2
 
 from cq_client import Client, backend
+from tests.support.servers import wait_for
 from tests.support.stand_ins import DROP, StandIn, fix
 
 STEPS = int(os.environ.get("CQ_TEST_SYNC_STEPS", "50"))
@@ -184,9 +185,9 @@ def test_every_write_arrives_exactly_once(any_server, tmp_path, monkeypatch):
             world.step(number)
         world.settle()
         committed = world.committed()
-        deadline = time.monotonic() + 60
-        while committed - (arrived := world.arrived()) and time.monotonic() < deadline:
-            time.sleep(0.1)  # nominations are listed once they are screened
+        with suppress(AssertionError):  # nominations are listed once they are screened; what is missing shows below
+            wait_for(lambda: not committed - world.arrived(), seconds=60)
+        arrived = world.arrived()
         returned = Counter(" ".join(name.split()[:3]) for name in world.returned)
         lost, doubled = (committed | returned) - arrived, arrived - committed
         print(f"{committed.total()} writes, lost {lost.total()}, doubled {doubled.total()}; {dict(world.faults)}")

@@ -8,6 +8,7 @@ import pytest
 
 from accounts.models import User
 from accounts.people import add_user
+from cq_client.core.confidence import CONFIRMATION, FLAG, replay_by_standing
 from cq_client.core.errors import CqError
 from knowledge import catalog, evidence
 from knowledge.feed import Cursor, read_page
@@ -111,7 +112,8 @@ def check(space, followed):
         advice = {**unit.revision.content, "errors": []}
         assert advice in [{**text, "errors": []} for text in approved.values_list("revision__content", flat=True)]
         assert not (space.is_commons and unit.revision.author.banned_at)
-        assert unit.confidence == evidence.history(unit, 0)[-1][2]
+        steps = [(FLAG if vote.reason else CONFIRMATION, vote.has_standing) for vote in evidence.counted_votes(unit)]
+        assert unit.confidence == replay_by_standing(0.5, steps) == evidence.history(unit, 0)[-1][2]
     votes = list(Vote.objects.values_list("unit", "voter"))
     assert len(votes) == len(set(votes))
 
